@@ -1,0 +1,1 @@
+miscue_library(launch SOURCES scalar.cpp)

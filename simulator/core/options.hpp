@@ -1,0 +1,23 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "simulator/core/variation.hpp"
+
+namespace miscue::simulator {
+
+struct Options {
+    /// Turns on the checkers for races and uninitialised values. Bounds, alignment, barriers and
+    /// deadlock are always checked.
+    bool check = true;
+    /// Warp instructions that a launch may execute before it ends as `timeout`.
+    std::uint64_t instruction_budget = 200'000'000;
+    /// Picks the order of blocks and warps. The same seed gives the same run.
+    std::uint64_t schedule_seed = 0;
+    Variation variation;
+    /// If set and true, the launch soon ends as `timeout`.
+    const std::atomic<bool>* cancel = nullptr;
+};
+
+}  // namespace miscue::simulator

@@ -1,0 +1,16 @@
+#pragma once
+
+namespace miscue::simulator {
+
+/// How the simulator uses the freedom that PTX leaves to ptxas and the hardware. A value that
+/// moves between two variations is not promised, and must not be compared.
+struct Variation {
+    enum class Approximation { nearest, low, high };
+
+    /// Where approximate instructions land within their documented bound.
+    Approximation approximation = Approximation::nearest;
+    /// Whether a multiply and an add that both lack a rounding modifier are fused.
+    bool fuse = false;
+};
+
+}  // namespace miscue::simulator
