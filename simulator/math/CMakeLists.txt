@@ -1,0 +1,1 @@
+miscue_library(sim_math SOURCES arithmetic.cpp conversion.cpp unpacked.cpp)

@@ -1,0 +1,16 @@
+miscue_library(ptx_values
+    SOURCES
+        bit_ops.cpp
+        carry_ops.cpp
+        compare_ops.cpp
+        convert_ops.cpp
+        float_ops.cpp
+        integer_ops.cpp
+        lanes.cpp
+        modifiers.cpp
+        syntax.cpp
+        value_op.cpp
+    DEPENDS miscue_sim_math)
+# Nothing reads errno or the host's float flags, and keeping them would stop loops vectorising.
+target_compile_options(miscue_ptx_values PRIVATE
+    -fno-math-errno -fno-trapping-math $<$<NOT:$<CONFIG:Debug>>:-O3>)
