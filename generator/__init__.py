@@ -1,0 +1,1 @@
+"""Expands the families in `cases/` into CUDA sources and a manifest."""

@@ -1,0 +1,12 @@
+// The reference of each family. docs/families.md gives the definitions that they follow.
+#pragma once
+
+#include "reference/parameters.hpp"
+#include "reference/random.hpp"
+#include "reference/workload.hpp"
+
+namespace miscue::reference {
+
+Workload struct_split_workload(const Parameters& parameters, Random& random, FloatMode mode);
+
+}  // namespace miscue::reference
