@@ -1,76 +1,124 @@
-// PTX ISA, "Floating-Point Instructions" and their half-precision kin, where they are exact.
+// Correctly rounded arithmetic: PTX ISA, "Floating-Point Instructions", and their half and mixed
+// precision kin. The host computes what it can do exactly; the rest is done on integers.
 #include "simulator/math/arithmetic.hpp"
+#include "simulator/math/conversion.hpp"
 #include "simulator/ptx/values/floats.hpp"
 
 namespace miscue::simulator::ptx::values {
 namespace float_ops {
 namespace {
 
-Bits add(Format f, Modifiers m, Bits a, Bits b) {
-    return clamped_by(m, f, math::add(f, a, b, m.mode()));
-}
-Bits sub(Format f, Modifiers m, Bits a, Bits b) {
-    return add(f, m, a, b ^ f.sign_bit());
-}
-Bits mul(Format f, Modifiers m, Bits a, Bits b) {
-    return clamped_by(m, f, math::mul(f, a, b, m.mode()));
-}
-Bits fma(Format f, Modifiers m, Bits a, Bits b, Bits c) {
-    return clamped_by(m, f, math::fma(f, a, b, c, m.mode()));
-}
-Bits div(Format f, Modifiers m, Bits a, Bits b) {
-    return math::div(f, a, b, m.mode());
-}
-Bits rcp(Format f, Modifiers m, Bits a) {
-    return math::rcp(f, a, m.mode());
-}
-Bits sqrt(Format f, Modifiers m, Bits a) {
-    return math::sqrt(f, a, m.mode());
-}
-Bits neg(Format f, Modifiers m, Bits a) {
-    return flushed_if_ftz(f, a, m) ^ f.sign_bit();
-}
-Bits abs(Format f, Modifiers m, Bits a) {
-    return f.magnitude(flushed_if_ftz(f, a, m));
-}
-Bits copysign(Format f, Modifiers /*m*/, Bits a, Bits b) {
-    return (a & f.sign_bit()) | f.magnitude(b);
-}
-template <bool larger>
-Bits extreme(Format f, Modifiers m, Bits a, Bits b) {
-    a = flushed_if_ftz(f, a, m);
-    b = flushed_if_ftz(f, b, m);
-    if (f.is_nan(a)) return f.is_nan(b) ? f.nan() : b;
-    if (f.is_nan(b)) return a;
-    const auto key = [&](Bits x) { return f.is_negative(x) ? ~f.magnitude(x) : x; };
-    return (static_cast<S64>(key(a)) > static_cast<S64>(key(b))) == larger ? a : b;
+/// Rounded to nearest. An f32 has over twice the digits of a half, so rounding a sum or a product
+/// of halves to f32 first does no harm.
+template <class F>
+struct Nearest {
+    static F add(Modifiers /*unused*/, F a, F b) { return a + b; }
+    static F sub(Modifiers /*unused*/, F a, F b) { return a - b; }
+    static F mul(Modifiers /*unused*/, F a, F b) { return a * b; }
+    static F fma(Modifiers /*unused*/, F a, F b, F c) { return std::fma(a, b, c); }
+    static F div(Modifiers /*unused*/, F a, F b) { return a / b; }
+    static F rcp(Modifiers /*unused*/, F a) { return 1 / a; }
+    static F sqrt(Modifiers /*unused*/, F a) { return std::sqrt(a); }
+};
+using Single = Nearest<float>;
+using Double = Nearest<double>;
+
+/// f32, rounded in a direction.
+struct Directed {
+    static float fma(Modifiers m, float a, float b, float c) {
+        return math::host::narrow(math::host::fma_to_odd(a, b, c, m.rounding), m.rounding);
+    }
+    static float add(Modifiers m, float a, float b) { return fma(m, a, 1, b); }
+    static float sub(Modifiers m, float a, float b) { return fma(m, a, 1, -b); }
+    static float mul(Modifiers m, float a, float b) {
+        return math::host::narrow(static_cast<double>(a) * b, m.rounding);
+    }
+};
+
+float fma_for_halves(Modifiers m, float a, float b, float c) {
+    return math::host::narrow_to_odd(math::host::fma_to_odd(a, b, c, m.rounding));
 }
 
+/// Any format, in any mode.
+struct Soft {
+    static Bits add(Modifiers m, Bits a, Bits b) { return math::add(m.format(), a, b, m.mode()); }
+    static Bits sub(Modifiers m, Bits a, Bits b) { return add(m, a, b ^ m.format().sign_bit()); }
+    static Bits mul(Modifiers m, Bits a, Bits b) { return math::mul(m.format(), a, b, m.mode()); }
+    static Bits fma(Modifiers m, Bits a, Bits b, Bits c) {
+        return math::fma(m.format(), a, b, c, m.mode());
+    }
+    static Bits div(Modifiers m, Bits a, Bits b) { return math::div(m.format(), a, b, m.mode()); }
+    static Bits rcp(Modifiers m, Bits a) { return math::rcp(m.format(), a, m.mode()); }
+    static Bits sqrt(Modifiers m, Bits a) { return math::sqrt(m.format(), a, m.mode()); }
+};
+
+/// An f32 result, with halves in place of all sources but the last.
+struct Mixed {
+    static Bits widened(U16 a, Modifiers m) { return math::convert(math::f32, m.format(1), a, {}); }
+    static U32 add(U16 a, U32 c, Modifiers m) {
+        return clamped(m, math::f32, Soft::add(m, widened(a, m), c));
+    }
+    static U32 sub(U16 a, U32 c, Modifiers m) { return add(a, c ^ math::f32.sign_bit(), m); }
+    static U32 fma(U16 a, U16 b, U32 c, Modifiers m) {
+        return clamped(m, math::f32, Soft::fma(m, widened(a, m), widened(b, m), c));
+    }
+};
+
 constexpr auto table = std::to_array<Instruction>({
-    {"add [rn|rz|rm|rp] [ftz] [sat] f32", "A <- A A", any_float<add>},
-    {"add [rn|rz|rm|rp] f64", "A <- A A", any_float<add>},
-    {"sub [rn|rz|rm|rp] [ftz] [sat] f32", "A <- A A", any_float<sub>},
-    {"sub [rn|rz|rm|rp] f64", "A <- A A", any_float<sub>},
-    {"mul [rn|rz|rm|rp] [ftz] [sat] f32", "A <- A A", any_float<mul>},
-    {"mul [rn|rz|rm|rp] f64", "A <- A A", any_float<mul>},
-    {"fma rn|rz|rm|rp [ftz] [sat] f32", "A <- A A A", any_float<fma>},
-    {"fma rn|rz|rm|rp f64", "A <- A A A", any_float<fma>},
-    {"fma rn [ftz] [sat] f16|f16x2", "A <- A A A", any_float<fma>},
-    {"div rn|rz|rm|rp [ftz] f32", "A <- A A", any_float<div>},
-    {"div rn|rz|rm|rp f64", "A <- A A", any_float<div>},
-    {"rcp rn|rz|rm|rp [ftz] f32", "A <- A", any_float<rcp>},
-    {"rcp rn|rz|rm|rp f64", "A <- A", any_float<rcp>},
-    {"sqrt rn|rz|rm|rp [ftz] f32", "A <- A", any_float<sqrt>},
-    {"sqrt rn|rz|rm|rp f64", "A <- A", any_float<sqrt>},
-    {"neg [ftz] f32", "A <- A", any_float<neg>},
-    {"neg f64", "A <- A", any_float<neg>},
-    {"abs [ftz] f32", "A <- A", any_float<abs>},
-    {"abs f64", "A <- A", any_float<abs>},
-    {"min [ftz] f32", "A <- A A", any_float<extreme<false>>},
-    {"min f64", "A <- A A", any_float<extreme<false>>},
-    {"max [ftz] f32", "A <- A A", any_float<extreme<true>>},
-    {"max f64", "A <- A A", any_float<extreme<true>>},
-    {"copysign f32|f64", "A <- A A", any_float<copysign>},
+    {"add [rn] [ftz] [sat] f32", "A <- A A", on_f32<Single::add>},
+    {"add rz|rm|rp [ftz] [sat] f32", "A <- A A", on_f32<Directed::add>},
+    {"add [rn] f64", "A <- A A", on_f64<Double::add>},
+    {"add rz|rm|rp f64", "A <- A A", on_bits<Soft::add>},
+    {"add [rn] [ftz] [sat] f16|f16x2", "A <- A A", on_halves<Single::add>},
+    {"add [rn] bf16|bf16x2", "A <- A A", on_halves<Single::add>},
+    {"add [rn|rz|rm|rp] [ftz] f32x2", "A <- A A", on_bits<Soft::add>, "sm_100"},
+    {"add [rn|rz|rm|rp] [sat] f32 f16|bf16", "A <- B A", serial<Mixed::add>, "sm_100"},
+
+    {"sub [rn] [ftz] [sat] f32", "A <- A A", on_f32<Single::sub>},
+    {"sub rz|rm|rp [ftz] [sat] f32", "A <- A A", on_f32<Directed::sub>},
+    {"sub [rn] f64", "A <- A A", on_f64<Double::sub>},
+    {"sub rz|rm|rp f64", "A <- A A", on_bits<Soft::sub>},
+    {"sub [rn] [ftz] [sat] f16|f16x2", "A <- A A", on_halves<Single::sub>},
+    {"sub [rn] bf16|bf16x2", "A <- A A", on_halves<Single::sub>},
+    {"sub [rn|rz|rm|rp] [ftz] f32x2", "A <- A A", on_bits<Soft::sub>, "sm_100"},
+    {"sub [rn|rz|rm|rp] [sat] f32 f16|bf16", "A <- B A", serial<Mixed::sub>, "sm_100"},
+
+    {"mul [rn] [ftz] [sat] f32", "A <- A A", on_f32<Single::mul>},
+    {"mul rz|rm|rp [ftz] [sat] f32", "A <- A A", on_f32<Directed::mul>},
+    {"mul [rn] f64", "A <- A A", on_f64<Double::mul>},
+    {"mul rz|rm|rp f64", "A <- A A", on_bits<Soft::mul>},
+    {"mul [rn] [ftz] [sat] f16|f16x2", "A <- A A", on_halves<Single::mul>},
+    {"mul [rn] bf16|bf16x2", "A <- A A", on_halves<Single::mul>},
+    {"mul [rn|rz|rm|rp] [ftz] f32x2", "A <- A A", on_bits<Soft::mul>, "sm_100"},
+
+    {"fma rn [ftz] [sat] f32", "A <- A A A", on_f32<Single::fma>},
+    {"fma rz|rm|rp [ftz] [sat] f32", "A <- A A A", on_f32<Directed::fma>},
+    {"fma rn f64", "A <- A A A", on_f64<Double::fma>},
+    {"fma rz|rm|rp f64", "A <- A A A", on_bits<Soft::fma>},
+    {"fma rn [ftz] [sat|relu] f16|f16x2", "A <- A A A", on_halves<fma_for_halves>},
+    {"fma rn [relu] bf16|bf16x2", "A <- A A A", on_halves<fma_for_halves>},
+    {"fma rn|rz|rm|rp [ftz] f32x2", "A <- A A A", on_bits<Soft::fma>, "sm_100"},
+    {"fma rn|rz|rm|rp [sat] f32 f16|bf16", "A <- B B A", serial<Mixed::fma>, "sm_100"},
+
+    {"mad rn [ftz] [sat] f32", "A <- A A A", on_f32<Single::fma>},
+    {"mad rz|rm|rp [ftz] [sat] f32", "A <- A A A", on_f32<Directed::fma>},
+    {"mad rn f64", "A <- A A A", on_f64<Double::fma>},
+    {"mad rz|rm|rp f64", "A <- A A A", on_bits<Soft::fma>},
+
+    {"div rn [ftz] f32", "A <- A A", on_f32<Single::div>},
+    {"div rz|rm|rp [ftz] f32", "A <- A A", on_bits<Soft::div>},
+    {"div rn f64", "A <- A A", on_f64<Double::div>},
+    {"div rz|rm|rp f64", "A <- A A", on_bits<Soft::div>},
+
+    {"rcp rn [ftz] f32", "A <- A", on_f32<Single::rcp>},
+    {"rcp rz|rm|rp [ftz] f32", "A <- A", on_bits<Soft::rcp>},
+    {"rcp rn f64", "A <- A", on_f64<Double::rcp>},
+    {"rcp rz|rm|rp f64", "A <- A", on_bits<Soft::rcp>},
+
+    {"sqrt rn [ftz] f32", "A <- A", on_f32<Single::sqrt>},
+    {"sqrt rz|rm|rp [ftz] f32", "A <- A", on_bits<Soft::sqrt>},
+    {"sqrt rn f64", "A <- A", on_f64<Double::sqrt>},
+    {"sqrt rz|rm|rp f64", "A <- A", on_bits<Soft::sqrt>},
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Float helpers that several groups of instructions share.
+// Applies a function of plain floats to registers: packing, `.ftz`, `.sat`, `.relu` and NaNs.
 #pragma once
 
 #include <bit>
@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "simulator/math/format.hpp"
+#include "simulator/math/host.hpp"
 #include "simulator/ptx/values/lanes.hpp"
 
 namespace miscue::simulator::ptx::values {
@@ -14,25 +15,40 @@ using math::Bits;
 using math::Format;
 using math::Rounding;
 
-constexpr Bits flushed_if_ftz(Format format, Bits a, Modifiers m) {
+constexpr Bits flushed_if_ftz(Modifiers m, Format format, Bits a) {
     return m.has(Flag::ftz) ? format.flushed(a) : a;
 }
 
-inline float flushed_if_ftz(float a, Modifiers m) {
-    const float threshold = m.has(Flag::ftz) ? std::numeric_limits<float>::min() : 0.0F;
+/// `a` holds a value of `format`.
+template <const Format& format = math::f32>
+float flushed_if_ftz(Modifiers m, float a) {
+    constexpr auto smallest_normal = static_cast<U32>(math::f32.bias() + 1 - format.bias())
+                                     << math::f32.fraction_bits;
+    const auto threshold = std::bit_cast<float>(smallest_normal & m.mask(Flag::ftz));
     return std::fabs(a) < threshold ? std::copysign(0.0F, a) : a;
 }
 
-/// Gives every NaN the bits that a GPU writes, so that results do not depend on the host.
-inline float with_canonical_nan(float a) {
-    return std::isnan(a) ? std::bit_cast<float>(static_cast<U32>(math::f32.nan())) : a;
-}
-
 /// Applies `.sat`, which clamps to [+0, 1] and makes a NaN +0, and `.relu`, which keeps a NaN.
-constexpr Bits clamped_by(Modifiers m, Format format, Bits a) {
+constexpr Bits clamped(Modifiers m, Format format, Bits a) {
     if (format.is_nan(a)) return m.has(Flag::sat) ? 0 : a;
     if (format.is_negative(a)) return m.has(Flag::sat) || m.has(Flag::relu) ? 0 : a;
     return m.has(Flag::sat) && a > format.one() ? format.one() : a;
+}
+
+/// The same for an f32. Any NaN gets the bits that a GPU writes, whatever the host made of it.
+inline float clamped(Modifiers m, float a) {
+    const U32 if_nan = math::f32.nan() & ~m.mask(Flag::sat);
+    const U32 if_negative = ~(m.mask(Flag::sat) | m.mask(Flag::relu));
+    const float highest = m.has(Flag::sat) ? 1.0F : std::numeric_limits<float>::infinity();
+    const auto bits = std::bit_cast<U32>(a < highest ? a : highest);
+    const U32 number = static_cast<S32>(bits) < 0 ? bits & if_negative : bits;
+    return std::bit_cast<float>(std::isnan(a) ? if_nan : number);
+}
+
+/// Element 0 or 1 of a register of halves, as a source.
+template <const Format& format>
+float half_source(Modifiers m, U32 packed, int element) {
+    return flushed_if_ftz<format>(m, math::host::from_half<format>(packed >> (16 * element)));
 }
 
 /// Calls `function` with the matching elements of the sources, and packs its results likewise.
@@ -47,29 +63,71 @@ constexpr Bits for_elements(const TypeInfo& type, Function function, Packed... s
 
 namespace lanes {
 
-template <auto function, class Word, class... Sources>
-struct Elements {
-    template <class>
-    using Packed = Word;
+template <auto function, class... Sources>
+struct FloatAdapter {
+    template <class Register, class>
+    using Each = Register;
 
-    static Word run(Packed<Sources>... sources, Modifiers m) {
-        const auto one = [m](Sources... a) { return function(m.type().format, m, a...); };
-        return static_cast<Word>(for_elements(m.type(), one, sources...));
+    static float f32(Sources... a, Modifiers m) {
+        return clamped(m, flushed_if_ftz(m, function(m, flushed_if_ftz(m, a)...)));
+    }
+
+    static double f64(Sources... a, Modifiers m) { return function(m, a...); }
+
+    template <const Format& format>
+    static U32 halves(Each<U32, Sources>... a, Modifiers m) {
+        const auto result = [&](int element) {
+            const float value = function(m, half_source<format>(m, a, element)...);
+            const U32 half = math::host::to_half<format>(clamped(m, value));
+            const U32 threshold = format.smallest_normal() & m.mask(Flag::ftz);
+            return (half & 0x7fff) < threshold ? half & 0x8000 : half;
+        };
+        return (result(0) | result(1) << 16) & (~0U >> (32 - m.type().bits));
+    }
+
+    template <class Word>
+    static Word elements(Each<Word, Sources>... a, Modifiers m) {
+        return static_cast<Word>(for_elements(
+            m.type(), [m](Sources... element) { return function(m, element...); }, a...));
     }
 };
 
-template <auto function, class Word, class... Sources>
-Routine elements_in(Bits (* /*signature*/)(Format, Modifiers, Sources...)) {
-    return serial<&Elements<function, Word, Sources...>::run>();
-}
+template <auto function, class Result, class... Sources>
+FloatAdapter<function, Sources...> adapter_for(Result (*)(Modifiers, Sources...));
+
+template <auto function>
+using AdapterFor = decltype(adapter_for<function>(function));
 
 }  // namespace lanes
 
-/// For `Bits function(Format, Modifiers, Bits...)`, on each element of any float type.
+// What follows fits `Instruction::select`, for functions that take `Modifiers` and then values.
+
+/// For a function of `float`.
 template <auto function>
-Routine any_float(Modifiers m) {
-    return m.type().bits == 64 ? lanes::elements_in<function, U64>(function)
-                               : lanes::elements_in<function, U32>(function);
+Routine on_f32(Modifiers /*unused*/) {
+    return vectorised<&lanes::AdapterFor<function>::f32>();
+}
+
+/// For a function of `double`.
+template <auto function>
+Routine on_f64(Modifiers /*unused*/) {
+    return vectorised<&lanes::AdapterFor<function>::f64>();
+}
+
+/// For a function of `float` whose result may be rounded again: on f16, bf16 and their pairs.
+template <auto function>
+Routine on_halves(Modifiers m) {
+    using Adapter = lanes::AdapterFor<function>;
+    return m.type().format == math::f16 ? vectorised<&Adapter::template halves<math::f16>>()
+                                        : vectorised<&Adapter::template halves<math::bf16>>();
+}
+
+/// For a function of `Bits`, which sees to the modifiers itself: on each element of any type.
+template <auto function>
+Routine on_bits(Modifiers m) {
+    using Adapter = lanes::AdapterFor<function>;
+    return m.type().bits == 64 ? serial<&Adapter::template elements<U64>>()
+                               : serial<&Adapter::template elements<U32>>();
 }
 
 }  // namespace miscue::simulator::ptx::values

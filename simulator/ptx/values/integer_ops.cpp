@@ -75,7 +75,7 @@ U32 dot_product(U32 a, U32 b, U32 c, Modifiers m) {
 }
 
 template <auto function, class Half>
-U32 on_halves(U32 a, U32 b) {
+U32 on_16x2(U32 a, U32 b) {
     const U32 low = static_cast<U16>(function(static_cast<Half>(a), static_cast<Half>(b)));
     const U32 high =
         static_cast<U16>(function(static_cast<Half>(a >> 16), static_cast<Half>(b >> 16)));
@@ -85,7 +85,7 @@ U32 on_halves(U32 a, U32 b) {
 constexpr auto table = std::to_array<Instruction>({
     {"add u16|u32|u64|s16|s32|s64", "A <- A A", any_width<add>},
     {"add sat s32", "A <- A A", vectorised<add_sat>},
-    {"add u16x2|s16x2", "A <- A A", vectorised<on_halves<add, U16>>},
+    {"add u16x2|s16x2", "A <- A A", vectorised<on_16x2<add, U16>>},
     {"sub u16|u32|u64|s16|s32|s64", "A <- A A", any_width<sub>},
     {"sub sat s32", "A <- A A", vectorised<sub_sat>},
     {"mul lo u16|u32|u64|s16|s32|s64", "A <- A A", any_width<mul_lo>},
@@ -104,15 +104,15 @@ constexpr auto table = std::to_array<Instruction>({
     {"abs s16|s32|s64", "A <- A", one_of<abs, S16, S32, S64>},
     {"neg s16|s32|s64", "A <- A", one_of<neg, S16, S32, S64>},
     {"min u16|u32|u64|s16|s32|s64", "A <- A A", any_integer<min>},
-    {"min u16x2", "A <- A A", vectorised<on_halves<min, U16>>},
-    {"min s16x2", "A <- A A", vectorised<on_halves<min, S16>>},
+    {"min u16x2", "A <- A A", vectorised<on_16x2<min, U16>>},
+    {"min s16x2", "A <- A A", vectorised<on_16x2<min, S16>>},
     {"min relu s32", "A <- A A", one_of<min_relu, S32>},
-    {"min relu s16x2", "A <- A A", vectorised<on_halves<min_relu, S16>>},
+    {"min relu s16x2", "A <- A A", vectorised<on_16x2<min_relu, S16>>},
     {"max u16|u32|u64|s16|s32|s64", "A <- A A", any_integer<max>},
-    {"max u16x2", "A <- A A", vectorised<on_halves<max, U16>>},
-    {"max s16x2", "A <- A A", vectorised<on_halves<max, S16>>},
+    {"max u16x2", "A <- A A", vectorised<on_16x2<max, U16>>},
+    {"max s16x2", "A <- A A", vectorised<on_16x2<max, S16>>},
     {"max relu s32", "A <- A A", one_of<max_relu, S32>},
-    {"max relu s16x2", "A <- A A", vectorised<on_halves<max_relu, S16>>},
+    {"max relu s16x2", "A <- A A", vectorised<on_16x2<max_relu, S16>>},
     {"dp4a u32|s32 u32|s32", "b32 <- A B b32", vectorised<dot_product<4>>},
     {"dp2a lo|hi u32|s32 u32|s32", "b32 <- A B b32", vectorised<dot_product<2>>},
 });

@@ -69,8 +69,6 @@ const std::unordered_map<std::string_view, Modifiers>& modifier_meanings() {
         {"normal", {.choice = Choice::normal}},
         {"subnormal", {.choice = Choice::subnormal}},
         {"add", {.choice = Choice::then_add}},
-        {"min", {.choice = Choice::then_min}},
-        {"max", {.choice = Choice::then_max}},
     };
     return meanings;
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 #include "simulator/math/format.hpp"
 #include "simulator/ptx/values/type.hpp"
@@ -33,6 +34,16 @@ inline constexpr std::uint8_t greater = 4;
 inline constexpr std::uint8_t unordered = 8;
 }  // namespace order
 
+template <class T>
+constexpr bool satisfies(T a, T b, std::uint8_t orders) {
+    // Masks rather than branches, so that one vectorised loop serves every comparison.
+    std::uint32_t found = std::is_integral_v<T> ? order::greater : order::unordered;
+    if constexpr (!std::is_integral_v<T>) found = a > b ? order::greater : found;
+    found = a < b ? order::less : found;
+    found = a == b ? order::equal : found;
+    return (found & orders) != 0;
+}
+
 /// Modifiers of which an opcode has at most one.
 // clang-format off
 enum class Choice : std::uint8_t {
@@ -40,7 +51,7 @@ enum class Choice : std::uint8_t {
     with_and, with_or, with_xor,                                // set, setp
     f4e, b4e, rc8, ecl, ecr, rc16,                              // prmt
     finite, infinite, number, notanumber, normal, subnormal,    // testp
-    then_add, then_min, then_max,                               // video instructions
+    then_add,                                                   // video instructions
 };
 // clang-format on
 
@@ -54,9 +65,17 @@ struct Modifiers {
     [[nodiscard]] constexpr bool has(Flag flag) const {
         return (flags & static_cast<std::uint16_t>(flag)) != 0;
     }
+    /// All ones if `flag` is set. Loops that use a mask vectorise where a condition stops them.
+    template <class Word = std::uint32_t>
+    [[nodiscard]] constexpr Word mask(Flag flag) const {
+        return -static_cast<Word>(has(flag));
+    }
     [[nodiscard]] constexpr math::Mode mode() const { return {rounding, has(Flag::ftz)}; }
     [[nodiscard]] constexpr const TypeInfo& type(std::size_t index = 0) const {
         return info(types[index]);
+    }
+    [[nodiscard]] constexpr math::Format format(std::size_t index = 0) const {
+        return type(index).format;
     }
 };
 

@@ -35,7 +35,11 @@ std::span<const Instruction> carry_instructions();
 std::span<const Instruction> bit_instructions();
 std::span<const Instruction> compare_instructions();
 std::span<const Instruction> float_instructions();
+std::span<const Instruction> sign_instructions();
+std::span<const Instruction> approximate_instructions();
 std::span<const Instruction> convert_instructions();
+std::span<const Instruction> pack_instructions();
+std::span<const Instruction> video_instructions();
 
 struct InstructionGroup {
     std::string_view title;

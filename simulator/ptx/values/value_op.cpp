@@ -89,8 +89,12 @@ std::vector<InstructionGroup> instruction_groups() {
         {"Carry chains", carry_instructions()},
         {"Logic, shifts and bit fields", bit_instructions()},
         {"Comparison and selection", compare_instructions()},
-        {"Floating point", float_instructions()},
-        {"Conversion", convert_instructions()},
+        {"Float arithmetic", float_instructions()},
+        {"Float signs, extremes and classes", sign_instructions()},
+        {"Approximate arithmetic", approximate_instructions()},
+        {"Scalar conversion", convert_instructions()},
+        {"Packed and short formats", pack_instructions()},
+        {"Video", video_instructions()},
     };
 }
 

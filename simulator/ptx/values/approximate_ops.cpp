@@ -1,0 +1,202 @@
+// Instructions for which PTX promises only a bound. The bounds are those of PTX ISA 9.1.
+#include <algorithm>
+#include <numbers>
+
+#include "simulator/math/conversion.hpp"
+#include "simulator/ptx/values/floats.hpp"
+
+namespace miscue::simulator::ptx::values {
+namespace approximate_ops {
+namespace {
+
+/// The true result, and how far from it the instruction may land. With no error it is exact.
+struct Estimate {
+    double value = 0;
+    double error = 0;
+    int ulps = 0;  ///< Instead of `error`: steps from the correctly rounded result.
+    double limit = std::numeric_limits<double>::infinity();  ///< Of the magnitude.
+};
+
+Estimate within_fraction(double value, double fraction) {
+    return {.value = value, .error = std::fabs(value) * fraction};
+}
+
+Bits rounded(Format format, double value, Rounding rounding) {
+    return math::convert(format, math::f64, std::bit_cast<Bits>(value), {rounding});
+}
+
+/// The result at one end of the bound. Zeros, infinities and NaNs stay as they are.
+Bits at_bound(Format format, const Estimate& estimate, bool high) {
+    const Bits nearest = rounded(format, estimate.value, Rounding::nearest_even);
+    if (!format.is_finite(nearest) || (estimate.value == 0 && estimate.error == 0)) return nearest;
+    if (estimate.error == 0) {
+        const bool outward = high != format.is_negative(nearest);
+        const S64 moved = static_cast<S64>(format.magnitude(nearest)) +
+                          (outward ? estimate.ulps : -estimate.ulps);
+        if (format.magnitude(nearest) == 0) return nearest;
+        return (nearest & format.sign_bit()) | std::clamp<S64>(moved, 0, format.largest());
+    }
+    const double end = std::clamp(estimate.value + (high ? estimate.error : -estimate.error),
+                                  -estimate.limit, estimate.limit);
+    const Bits inside = rounded(format, end, high ? Rounding::down : Rounding::up);
+    // Among subnormals the bound may hold no float at all.
+    const auto value_of = [&](Bits a) {
+        return std::bit_cast<double>(math::convert(math::f64, format, a, {}));
+    };
+    const bool further =
+        high ? value_of(inside) > value_of(nearest) : value_of(inside) < value_of(nearest);
+    return further ? inside : nearest;
+}
+
+Bits landed(Format format, const Estimate& estimate, Approximation where) {
+    return where == Approximation::nearest
+               ? rounded(format, estimate.value, Rounding::nearest_even)
+               : at_bound(format, estimate, where == Approximation::high);
+}
+
+Estimate rcp(double a) {
+    return {.value = 1 / a, .ulps = 1};
+}
+
+Estimate div_full(double a, double b) {
+    return {.value = a / b, .ulps = 2};
+}
+
+/// PTX ISA, "div": this is a × (1 / b), and a subnormal reciprocal is flushed.
+Estimate div_approx(double a, double b) {
+    return std::fabs(b) > 0x1p126 ? Estimate{a * std::copysign(0.0, b)} : div_full(a, b);
+}
+
+Estimate sqrt(double a) {
+    return within_fraction(std::sqrt(a), 0x1p-23);
+}
+
+Estimate rsqrt(double a) {
+    return within_fraction(1 / std::sqrt(a), std::exp2(-22.9));
+}
+
+/// Far from zero nothing is promised, so the result may be any sine.
+Estimate of_angle(double angle, double value) {
+    const double turns = std::fabs(angle) / (2 * std::numbers::pi);
+    const double error = turns <= 1 ? std::exp2(-20.5) : turns <= 50 ? std::exp2(-14.7) : 2;
+    return {.value = value, .error = angle == 0 ? 0 : error, .limit = 1};
+}
+
+Estimate sin(double a) {
+    return of_angle(a, std::sin(a));
+}
+
+Estimate cos(double a) {
+    return of_angle(a, std::cos(a));
+}
+
+Estimate lg2(double a) {
+    const double value = std::log2(a);
+    return {.value = value, .error = std::max(std::fabs(value), 1.0) * 0x1p-22};
+}
+
+Estimate ex2(double a) {
+    return {.value = std::exp2(a), .ulps = a == 0 ? 0 : 2};
+}
+
+Estimate tanh(double a) {
+    const double value = std::tanh(a);
+    const bool exact = std::isinf(a) || std::fabs(a) < std::numeric_limits<float>::min();
+    return {.value = value, .error = exact ? 0 : std::fabs(value) * 0x1p-11, .limit = 1};
+}
+
+Estimate ex2_half(double a, Format format) {
+    const double fraction = format == math::f16 ? std::exp2(-9.9) : 0x1p-7;
+    return within_fraction(std::exp2(a), a == 0 ? 0 : fraction);
+}
+
+Estimate tanh_half(double a, Format format) {
+    const double error = format == math::f16 ? std::exp2(-10.987) : 0x1p-8;
+    return {.value = std::tanh(a), .error = a == 0 || std::isinf(a) ? 0 : error, .limit = 1};
+}
+
+/// The high word of an f64, on which `rcp.approx.ftz.f64` and its kin work.
+constexpr Format high_word{11, 20};
+/// PTX ISA gives no bound for those two. This one holds for all that the GPU was asked.
+constexpr int high_word_ulps = 1;
+
+Estimate gross_rcp(double a) {
+    return {.value = 1 / a, .ulps = high_word_ulps};
+}
+
+Estimate gross_rsqrt(double a) {
+    return {.value = 1 / std::sqrt(a), .ulps = high_word_ulps};
+}
+
+/// The bound is that of `rsqrt` in the CUDA Programming Guide, as PTX ISA gives none.
+U64 rsqrt_f64(double a, Approximation where) {
+    const auto value = static_cast<double>(1 / std::sqrt(static_cast<long double>(a)));
+    return landed(math::f64, {.value = value, .ulps = 1}, where);
+}
+
+float f32_result(const Estimate& estimate, Modifiers m, Approximation where) {
+    const float result =
+        where == Approximation::nearest
+            ? static_cast<float>(estimate.value)
+            : std::bit_cast<float>(static_cast<U32>(landed(math::f32, estimate, where)));
+    return clamped(m, flushed_if_ftz(m, result));
+}
+
+template <auto estimate>
+float unary(float a, Modifiers m, Approximation where) {
+    return f32_result(estimate(flushed_if_ftz(m, a)), m, where);
+}
+
+template <auto estimate>
+float binary(float a, float b, Modifiers m, Approximation where) {
+    return f32_result(estimate(flushed_if_ftz(m, a), flushed_if_ftz(m, b)), m, where);
+}
+
+double source_value(Modifiers m, Format format, Bits a) {
+    return std::bit_cast<double>(
+        math::convert(math::f64, format, flushed_if_ftz(m, format, a), {}));
+}
+
+template <auto estimate>
+U32 halves(U32 packed, Modifiers m, Approximation where) {
+    const Format format = m.format();
+    const auto one = [&](Bits a) {
+        const Bits result = landed(format, estimate(source_value(m, format, a), format), where);
+        return flushed_if_ftz(m, format, result);
+    };
+    return for_elements(m.type(), one, packed);
+}
+
+template <auto estimate>
+U64 gross(U64 a, Modifiers m, Approximation where) {
+    const Bits result = landed(high_word, estimate(source_value(m, high_word, a >> 32)), where);
+    return high_word.flushed(result) << 32;
+}
+
+constexpr auto table = std::to_array<Instruction>({
+    {"rcp approx [ftz] f32", "A <- A", serial<unary<rcp>>},
+    {"rcp approx ftz f64", "A <- A", serial<gross<gross_rcp>>},
+    {"div approx [ftz] f32", "A <- A A", serial<binary<div_approx>>},
+    {"div full [ftz] f32", "A <- A A", serial<binary<div_full>>},
+    {"sqrt approx [ftz] f32", "A <- A", serial<unary<sqrt>>},
+    {"rsqrt approx [ftz] f32", "A <- A", serial<unary<rsqrt>>},
+    {"rsqrt approx f64", "A <- A", serial<rsqrt_f64>},
+    {"rsqrt approx ftz f64", "A <- A", serial<gross<gross_rsqrt>>},
+    {"sin approx [ftz] f32", "A <- A", serial<unary<sin>>},
+    {"cos approx [ftz] f32", "A <- A", serial<unary<cos>>},
+    {"lg2 approx [ftz] f32", "A <- A", serial<unary<lg2>>},
+    {"ex2 approx [ftz] f32", "A <- A", serial<unary<ex2>>},
+    {"ex2 approx f16|f16x2", "A <- A", serial<halves<ex2_half>>},
+    {"ex2 approx ftz bf16|bf16x2", "A <- A", serial<halves<ex2_half>>},
+    {"tanh approx f32", "A <- A", serial<unary<tanh>>},
+    {"tanh approx f16|f16x2|bf16|bf16x2", "A <- A", serial<halves<tanh_half>>},
+});
+
+}  // namespace
+}  // namespace approximate_ops
+
+std::span<const Instruction> approximate_instructions() {
+    return approximate_ops::table;
+}
+
+}  // namespace miscue::simulator::ptx::values
