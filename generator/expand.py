@@ -1,5 +1,6 @@
 """Turns each family's choices into cases, by way of its builder and its templates."""
 
+import math
 import re
 import textwrap
 from pathlib import Path
@@ -14,6 +15,7 @@ from generator.table import DataError, unknown
 
 FRAME_TEMPLATE = "case.cu.j2"
 LINE_WIDTH = 100
+MOST_THREADS = 1024
 
 
 def expand_all(root: Path) -> list[Case]:
@@ -50,6 +52,7 @@ def _make_case(family: str, choice: Choice, templates: jinja2.Environment) -> Ca
     if choice.template not in builders:
         raise choice.group.error("template", unknown("template", choice.template, builders))
     kernel = builders[choice.template](choice)
+    choice.require(math.prod(kernel.block) <= MOST_THREADS, "its block has too many threads")
     name = f"{family}/{choice.name}"
     kernel_name = re.sub(r"\W", "_", name)
     try:

@@ -48,3 +48,32 @@ def distance(scalar: Scalar, x: str, y: str) -> str:
 def with_product(scalar: Scalar, formula: str, x: str, y: str) -> str:
     """As `wrapping`, for a formula that begins `{0} * {1}`, which can overflow an `int`."""
     return wrapping(scalar, f"(unsigned){formula}" if scalar.name == "u16" else formula, x, y)
+
+
+def to_bits(scalar: Scalar, x: str) -> str:
+    """The unsigned integer that has the bits of `x`."""
+    if scalar.name == "f32":
+        return f"__float_as_uint({x})"
+    if scalar.name == "f64":
+        return f"(unsigned long long)__double_as_longlong({x})"
+    return cast(scalar, scalar.as_unsigned, x)
+
+
+def from_bits(scalar: Scalar, bits: str) -> str:
+    if scalar.name == "f32":
+        return f"__uint_as_float({bits})"
+    if scalar.name == "f64":
+        return f"__longlong_as_double((long long){bits})"
+    return cast(scalar.as_unsigned, scalar, bits)
+
+
+def reverse_bytes(scalar: Scalar, x: str) -> str:
+    bits = to_bits(scalar, x)
+    reversal = {
+        8: bits,
+        16: f"({bits} << 8 | {bits} >> 8)",
+        32: f"__byte_perm({bits}, 0, 0x0123)",
+        64: f"((unsigned long long)__byte_perm((unsigned){x}, 0, 0x0123) << 32 |\n"
+        f"        __byte_perm((unsigned)({x} >> 32), 0, 0x0123))",
+    }
+    return f"({scalar}){reversal[scalar.bits]}"

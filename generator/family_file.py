@@ -46,6 +46,15 @@ class Choice:
             raise self.error(axis, f"must be from {least} to {most}, not `{value}`")
         return int(value)
 
+    def two_numbers(self, axis: str, separator: str, most: int) -> tuple[int, int]:
+        """A value such as `32x16` or `1_49`."""
+        value = self.text(axis)
+        numbers = [int(word) if word.isdecimal() else 0 for word in value.split(separator)]
+        if len(numbers) != 2 or not all(1 <= number <= most for number in numbers):
+            problem = f"must be two numbers from 1 to {most} joined by `{separator}`, not `{value}`"
+            raise self.error(axis, problem)
+        return numbers[0], numbers[1]
+
     def require(self, condition: bool, problem: str) -> None:
         """Refuses a combination that has no meaning, and that the data should have excluded."""
         if not condition:

@@ -1,5 +1,6 @@
 #include "reference/array.hpp"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -44,6 +45,11 @@ Output make_output(std::string name, Array expected, std::size_t components) {
     output.initial.assign(expected.bytes.size(), poison);
     output.expected = std::move(expected.bytes);
     return output;
+}
+
+void drop_zero_bounds(Output& output) {
+    const auto is_zero = [](double bound) { return bound == 0; };
+    if (std::ranges::all_of(output.bounds, is_zero)) output.bounds.clear();
 }
 
 }  // namespace miscue::reference

@@ -33,4 +33,12 @@ struct Array {
 /// An output that starts as poison. Each record is a scalar, or a vector of up to 4 `components`.
 Output make_output(std::string name, Array expected, std::size_t components = 1);
 
+/// Empties `bounds` if all are zero, so that the output is plainly bit for bit.
+void drop_zero_bounds(Output& output);
+
+/// The thread whose shared slot thread `i` reads: the last of its block for the first, and so on.
+constexpr std::size_t mirrored_in_block(std::size_t i, std::size_t block) {
+    return i / block * block + (block - 1 - i % block);
+}
+
 }  // namespace miscue::reference

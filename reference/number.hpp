@@ -15,6 +15,12 @@ constexpr std::uint64_t low_bits(std::size_t width) {
     return ~std::uint64_t{0} >> (64 - width);
 }
 
+/// The lowest `width` bits, extended with zeros or with the highest of them.
+constexpr std::uint64_t extend_bits(std::uint64_t bits, std::size_t width, bool is_signed) {
+    const bool negative = is_signed && (bits >> (width - 1) & 1) != 0;
+    return negative ? bits | ~low_bits(width) : bits & low_bits(width);
+}
+
 struct Number {
     Scalar type = Scalar::u8;
     std::uint64_t bits = 0;  ///< Zero above the type's width.

@@ -1,5 +1,4 @@
 // struct_split: thread i takes one member of one record, and stores a function of it.
-#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -35,9 +34,8 @@ struct Leaf {
 
     /// What the leaf reads as, once `bits` have been assigned to it.
     [[nodiscard]] Number holding(std::uint64_t bits) const {
-        const bool negative = is_signed_integer(stored.type) && (bits >> (width - 1) & 1) != 0;
         return Number::from_bits(stored.type,
-                                 negative ? bits | ~low_bits(width) : bits & low_bits(width));
+                                 extend_bits(bits, width, is_signed_integer(stored.type)));
     }
 
     [[nodiscard]] Number read(const Bytes& bytes, std::size_t member) const {
@@ -101,7 +99,7 @@ void draw_records(Selection& selection, std::size_t count, FloatRange range, Ran
             for (const Leaf& leaf : selection.leaves) {
                 // A lone record has no boundary values: two equal members would hide a wrong pick.
                 const Scalar type = leaf.stored.type;
-                const std::uint64_t bits = count == 1 ? random.ordinary(type).bits
+                const std::uint64_t bits = count == 1       ? random.ordinary(type).bits
                                            : is_float(type) ? random.mixed(type, range).bits
                                                             : random.integer_bits(leaf.width);
                 leaf.write(selection.records, selection.start_of({record, member}),
@@ -150,7 +148,7 @@ std::vector<Input> pick_members(Selection& selection, const Parameters& paramete
         if (condition == Condition::data) member = choices.bytes[i];
         if (condition == Condition::warp) member = i / 32 % members;
         if (condition == Condition::block) member = i / block;
-        const std::size_t record = reversed ? i - in_block + (block - 1 - in_block) : i;
+        const std::size_t record = reversed ? mirrored_in_block(i, block) : i;
         selection.picks.push_back({record % records, member});
     }
     if (condition != Condition::data) return {};
@@ -176,22 +174,22 @@ Output stored_members(const Selection& selection, std::size_t result_size,
             out.bounds.push_back(result.bound);
         }
     }
-    if (std::ranges::all_of(out.bounds, [](double bound) { return bound == 0; })) out.bounds = {};
+    drop_zero_bounds(out);
     return out;
 }
 
 }  // namespace
 
 Workload struct_split_workload(const Parameters& parameters, Random& random, FloatMode mode) {
-    const auto arithmetic = parameters.one_of<MemberArithmetic>(
-        "arithmetic", {{"copy", MemberArithmetic::copy},
-                       {"negate", MemberArithmetic::negate},
-                       {"abs", MemberArithmetic::abs},
-                       {"max", MemberArithmetic::max},
-                       {"distance", MemberArithmetic::distance},
-                       {"mul_add", MemberArithmetic::mul_add},
-                       {"mul_sub", MemberArithmetic::mul_sub},
-                       {"divide", MemberArithmetic::divide}});
+    const auto arithmetic =
+        parameters.one_of<MemberArithmetic>("arithmetic", {{"copy", MemberArithmetic::copy},
+                                                           {"negate", MemberArithmetic::negate},
+                                                           {"abs", MemberArithmetic::abs},
+                                                           {"max", MemberArithmetic::max},
+                                                           {"distance", MemberArithmetic::distance},
+                                                           {"mul_add", MemberArithmetic::mul_add},
+                                                           {"mul_sub", MemberArithmetic::mul_sub},
+                                                           {"divide", MemberArithmetic::divide}});
     const auto selection = std::make_shared<Selection>();
     for (const Parameters& leaf : parameters.objects("leaves")) {
         selection->leaves.emplace_back(leaf);

@@ -14,6 +14,10 @@ struct FamilyRow {
 };
 
 constexpr std::array family_rows{
+    FamilyRow{"apron", apron_workload},
+    FamilyRow{"growcut", growcut_workload},
+    FamilyRow{"reinterpret", reinterpret_workload},
+    FamilyRow{"shared_minmax", shared_minmax_workload},
     FamilyRow{"struct_split", struct_split_workload},
 };
 

@@ -169,7 +169,8 @@ def _check(choice: Choice, member: DataType, has_half: bool) -> None:
         "a packed member is misaligned, so nothing may point or refer to it",
     )
     choice.require(
-        select != "index" or layout in ("natural", "align32"), "an array has no gaps between members"
+        select != "index" or layout in ("natural", "align32"),
+        "an array has no gaps between members",
     )
     choice.require(
         not has_half or choice.text("arithmetic") not in ("mul_sub", "divide"),
