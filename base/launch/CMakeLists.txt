@@ -1,1 +1,1 @@
-miscue_library(launch SOURCES scalar.cpp)
+miscue_library(launch SOURCES layout.cpp scalar.cpp)

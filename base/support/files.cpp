@@ -16,7 +16,7 @@ namespace {
 /// Returns 0 or an errno.
 int read_into(const fs::path& path, std::string& contents) {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    struct stat status {};
+    struct stat status{};
     if (!file || ::fstat(file.get(), &status) != 0) return errno;
     contents.resize(static_cast<std::size_t>(status.st_size) + 4096);
     for (std::size_t used = 0;;) {

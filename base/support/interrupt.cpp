@@ -20,7 +20,7 @@ void note_interrupt(int signal) {
 
 void catch_interrupts() {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction action {};
+        struct sigaction action{};
         ::sigaction(signal, nullptr, &action);
         if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // Started by nohup.
         action = {};

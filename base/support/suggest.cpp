@@ -12,7 +12,8 @@ namespace {
 /// Insertions, deletions and swaps of neighbours cost 2 and replacements 3, so that a name which
 /// only lacks letters is nearer than one with as many other letters.
 std::size_t edit_cost(std::string_view a, std::string_view b) {
-    std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    std::vector<std::vector<std::size_t>> cost(a.size() + 1,
+                                               std::vector<std::size_t>(b.size() + 1));
     for (std::size_t i = 0; i <= a.size(); ++i) {
         for (std::size_t j = 0; j <= b.size(); ++j) {
             if (i == 0 || j == 0) {

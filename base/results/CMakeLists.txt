@@ -1,0 +1,1 @@
+miscue_library(results SOURCES finding.cpp run_record.cpp)

@@ -1,0 +1,24 @@
+#include "base/results/run_record.hpp"
+
+#include <string_view>
+#include <unordered_set>
+
+namespace miscue {
+
+void Tally::add(Verdict verdict) {
+    switch (standing_of(verdict)) {
+        case Standing::good: ++good; break;
+        case Standing::failed: ++failed; break;
+        case Standing::untested: ++untested; break;
+    }
+}
+
+std::size_t count_machine_codes(const std::vector<Result>& results) {
+    std::unordered_set<std::string_view> codes;
+    for (const Result& result : results) {
+        if (result.engine == EngineKind::gpu) codes.insert(result.code);
+    }
+    return codes.size();
+}
+
+}  // namespace miscue

@@ -1,0 +1,12 @@
+find_package(pugixml REQUIRED)
+# The static library keeps the program free of shared ones, but not every distribution has it.
+if(TARGET pugixml::static)
+    set(pugixml_target pugixml::static)
+else()
+    set(pugixml_target pugixml::pugixml)
+endif()
+
+miscue_library(reports
+    SOURCES failure_text.cpp json_reports.cpp junit.cpp output_folder.cpp progress.cpp summary.cpp
+        table.cpp
+    DEPENDS miscue_results miscue_support nlohmann_json::nlohmann_json ${pugixml_target})

@@ -1,0 +1,112 @@
+#include "reports/json_reports.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace miscue {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int results_schema = 1;
+
+std::string json_text(const Json& value, int indent = -1) {
+    return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+void put_unless_empty(Json& object, const char* key, const std::string& value) {
+    if (!value.empty()) object[key] = value;
+}
+
+void put_cell(Json& object, const Result& result) {
+    object["case"] = result.case_name;
+    object["family"] = result.family;
+    object["toolkit"] = result.toolkit;
+    object["profile"] = result.profile;
+    object["arch"] = result.arch;
+    object["engine"] = name_of(result.engine);
+    object["verdict"] = name_of(result.verdict);
+}
+
+void put_details(Json& object, const Failure& failure) {
+    object["evidence"] = failure.evidence;
+    object["confirmation"] = name_of(failure.confirmation);
+    for (const Difference& difference : failure.differences) {
+        Json& entry = object["differences"].emplace_back();
+        entry["element"] = difference.element;
+        entry["index"] = difference.index;
+        entry["expected"] = difference.expected;
+        entry["actual"] = difference.actual;
+        put_unless_empty(entry, "inputs", difference.inputs);
+    }
+    put_unless_empty(object, "log", failure.log);
+    object["command"] = failure.command;
+}
+
+Json costs_json(const Costs& costs) {
+    return {{"wall_seconds", costs.wall_seconds},
+            {"compiler_cpu_seconds", costs.compiler_cpu_seconds},
+            {"runner_cpu_seconds", costs.runner_cpu_seconds},
+            {"worker_cpu_seconds", costs.worker_cpu_seconds},
+            {"runner_peak_kib", costs.runner_peak_kib},
+            {"worker_peak_kib", costs.worker_peak_kib},
+            {"compiles", costs.compiles},
+            {"cache_hits", costs.cache_hits},
+            {"launches", costs.launches}};
+}
+
+}  // namespace
+
+std::string result_line(const Result& result) {
+    Json object;
+    object["schema"] = results_schema;
+    put_cell(object, result);
+    put_unless_empty(object, "reason", result.reason);
+    put_unless_empty(object, "code", result.code);
+    if (result.setup_error) object["setup_error"] = true;
+    if (result.failure) {
+        object["signature"] = result.failure->signature;
+        object["blame"] = name_of(result.failure->blame);
+        put_details(object, *result.failure);
+    }
+    return json_text(object);
+}
+
+std::string findings_lines(const std::vector<Finding>& findings) {
+    std::string lines;
+    for (const Finding& finding : findings) {
+        Json object{{"schema", results_schema},
+                    {"signature", finding.signature},
+                    {"blame", name_of(finding.blame)},
+                    {"verdict", name_of(finding.example->verdict)},
+                    {"reason", finding.example->reason}};
+        put_details(object, *finding.example->failure);
+        for (const Result* cell : finding.cells) put_cell(object["cells"].emplace_back(), *cell);
+        lines += json_text(object);
+    }
+    return lines;
+}
+
+std::string run_json(const RunRecord& run) {
+    Json toolkits = Json::array();
+    for (const ToolkitRecord& toolkit : run.toolkits) {
+        toolkits.push_back(
+            {{"name", toolkit.name}, {"nvcc", toolkit.nvcc}, {"digest", toolkit.digest}});
+    }
+    std::map<std::string, std::size_t> verdicts;
+    for (const Result& result : run.results) ++verdicts[std::string(name_of(result.verdict))];
+    return json_text({{"schema", results_schema},
+                      {"suite", run.suite},
+                      {"toolkits", toolkits},
+                      {"profiles", run.profiles},
+                      {"archs", run.archs},
+                      {"gpus", run.gpus},
+                      {"planned_cells", run.planned_cells},
+                      {"cells", run.results.size()},
+                      {"verdicts", verdicts},
+                      {"machine_codes", count_machine_codes(run.results)},
+                      {"warnings", run.warnings},
+                      {"costs", costs_json(run.costs)}},
+                     2);
+}
+
+}  // namespace miscue

@@ -1,0 +1,59 @@
+#include "reports/output_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "base/support/files.hpp"
+#include "reports/json_reports.hpp"
+#include "reports/junit.hpp"
+
+namespace miscue {
+namespace {
+
+constexpr const char* junit_file = "junit.xml";
+constexpr const char* findings_file = "findings.jsonl";
+constexpr const char* run_file = "run.json";
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path folder)
+    : folder_(std::move(folder)), results_path_(folder_ / "results.jsonl") {
+    create_folders(folder_);
+    results_ =
+        Descriptor(::open(results_path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (!results_) throw_system_error(fmt::format("write `{}`", results_path_.string()), errno);
+    if (::flock(results_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        throw UsageError(fmt::format("another run is writing to `{}`", folder_.string()),
+                         "give this one its own `--out`");
+    }
+    std::ignore = ::ftruncate(results_.get(), 0);
+    for (const char* stale : {junit_file, findings_file, run_file}) {
+        std::error_code ignored;
+        fs::remove(folder_ / stale, ignored);
+    }
+}
+
+void OutputFolder::add(const Result& result) {
+    const std::string line = result_line(result);
+    try {
+        write_all(results_, line, results_path_);
+    } catch (const SetupError&) {
+        std::ignore = ::ftruncate(results_.get(), whole_lines_end_);
+        throw;
+    }
+    whole_lines_end_ += static_cast<off_t>(line.size());
+}
+
+void OutputFolder::finish(const RunRecord& run, const std::vector<Finding>& findings) const {
+    write_file_atomically(folder_ / findings_file, findings_lines(findings));
+    write_file_atomically(folder_ / junit_file, junit_xml(run));
+    write_file_atomically(folder_ / run_file, run_json(run));
+}
+
+}  // namespace miscue

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/results/finding.hpp"
+#include "base/results/run_record.hpp"
+#include "base/support/descriptor.hpp"
+
+namespace miscue {
+
+/// The files of one run. Every function throws `SetupError` if it cannot write.
+class OutputFolder {
+public:
+    /// Replaces the files of an earlier run, and no others. Throws `UsageError` if a run that is
+    /// still going has the folder.
+    explicit OutputFolder(std::filesystem::path folder);
+
+    /// The verdict is in `results.jsonl` when this returns.
+    void add(const Result& result);
+
+    /// Writes the files that need all the verdicts.
+    void finish(const RunRecord& run, const std::vector<Finding>& findings) const;
+
+private:
+    std::filesystem::path folder_;
+    std::filesystem::path results_path_;
+    Descriptor results_;
+    off_t whole_lines_end_ = 0;
+};
+
+}  // namespace miscue

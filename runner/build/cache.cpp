@@ -1,0 +1,84 @@
+#include "runner/build/cache.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/support/error.hpp"
+#include "base/support/files.hpp"
+
+namespace miscue {
+
+fs::path Cache::path_of(const Key& key) const {
+    const std::string digest = key.digest();
+    return folder_ / "builds" / digest.substr(0, 2) / digest.substr(2);
+}
+
+const std::string& Cache::header_digest(const std::string& path) {
+    return header_digests_.get(path, [&] { return digest_of_file(path); });
+}
+
+std::optional<CacheEntry> Cache::find(const Key& key) {
+    std::optional<std::string> text = try_read_file(path_of(key));
+    const std::size_t line_end = text ? text->find('\n') : std::string::npos;
+    if (line_end == std::string::npos) return std::nullopt;
+    try {
+        const auto head = nlohmann::json::parse(text->substr(0, line_end));
+        text->erase(0, line_end + 1);
+        if (head.at("key") != key.text() || head.at("digest") != digest_of(*text)) {
+            return std::nullopt;
+        }
+        for (const auto& [path, digest] : head.at("headers").items()) {
+            if (digest != header_digest(path)) return std::nullopt;
+        }
+        if (!head.contains("status")) return CacheEntry{.output = std::move(*text)};
+        const Exit exit{.status = head.at("status"), .signal = head.at("signal")};
+        return CacheEntry{.failure = ProcessResult{.exit = exit, .output = std::move(*text)}};
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
+    }
+}
+
+void Cache::store(const Key& key, const CacheEntry& entry, const Words& headers) {
+    const std::string& contents = entry.failure ? entry.failure->output : entry.output;
+    nlohmann::json head{{"key", key.text()},
+                        {"digest", digest_of(contents)},
+                        {"headers", nlohmann::json::object()}};
+    for (const std::string& path : headers) head["headers"][path] = header_digest(path);
+    if (entry.failure) {
+        head["status"] = entry.failure->exit.status;
+        head["signal"] = entry.failure->exit.signal;
+    }
+    try {
+        const fs::path path = path_of(key);
+        create_folders(path.parent_path());
+        const auto mend_bad_utf8 = nlohmann::json::error_handler_t::replace;
+        write_file_atomically(path, head.dump(-1, ' ', false, mend_bad_utf8) + "\n" + contents);
+    } catch (const SetupError& error) {
+        const std::lock_guard lock(mutex_);
+        if (problem_.empty()) problem_ = error.what();
+    }
+}
+
+std::string Cache::problem() {
+    const std::lock_guard lock(mutex_);
+    return problem_;
+}
+
+Words prerequisites_in(std::string_view rule) {
+    Words files;
+    std::string word;
+    const std::size_t colon = rule.find(':');
+    for (std::size_t i = colon + 1; colon != std::string_view::npos && i <= rule.size(); ++i) {
+        const char c = i < rule.size() ? rule[i] : '\n';
+        const char next = i + 1 < rule.size() ? rule[i + 1] : '\n';
+        if ((c == '\\' && (next == ' ' || next == '#')) || (c == '$' && next == '$')) {
+            word += rule[++i];
+        } else if (c != ' ' && c != '\n' && (c != '\\' || next != '\n')) {
+            word += c;
+        } else if (!word.empty()) {
+            files.push_back(std::exchange(word, {}));
+        }
+    }
+    return files;
+}
+
+}  // namespace miscue

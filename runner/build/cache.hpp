@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "base/support/digest.hpp"
+#include "base/support/memo.hpp"
+#include "base/support/process.hpp"
+
+namespace miscue {
+
+/// What a build step came to: its output file, or how nvcc failed.
+struct CacheEntry {
+    std::string output;
+    std::optional<ProcessResult> failure;
+};
+
+/// A content-addressed store, safe for several threads and processes. An entry is one file: a line
+/// of JSON (the key's text, and the digests of the headers read and of the rest), then the output.
+/// A damaged entry, or one whose headers have changed, is a miss.
+class Cache {
+public:
+    explicit Cache(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+    std::optional<CacheEntry> find(const Key& key);
+
+    /// Never throws for want of room or rights: the run goes on, and `problem` tells.
+    void store(const Key& key, const CacheEntry& entry, const Words& headers);
+
+    /// Why the first entry that could not be stored was not; empty if all were.
+    std::string problem();
+
+private:
+    [[nodiscard]] std::filesystem::path path_of(const Key& key) const;
+    const std::string& header_digest(const std::string& path);
+
+    std::filesystem::path folder_;
+    Memo<std::string, std::string> header_digests_;
+    std::mutex mutex_;
+    std::string problem_;
+};
+
+/// The files that a make rule, as `gcc -MD` writes it, depends on.
+Words prerequisites_in(std::string_view rule);
+
+}  // namespace miscue

@@ -1,0 +1,140 @@
+#include "runner/build/compiler.hpp"
+
+#include <sys/resource.h>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "base/support/files.hpp"
+#include "runner/matrix/nvcc.hpp"
+
+namespace miscue {
+namespace {
+
+constexpr const char* header_list = "unit.d";
+
+Key key_of(const Step& step, const std::string& input) {
+    Key key("build/1");
+    key.add("toolkit", step.toolkit->digest).add("nvcc", step.toolkit->nvcc.native());
+    key.add("host-compiler", step.host_compiler_digest).add("input", digest_of(input));
+    for (const Words& command : step.commands) key.add("command", shell_command(command));
+    return key;
+}
+
+/// The compilers answer a full disk or a tight address space with a plain segfault.
+std::string shortage_in(const fs::path& folder) {
+    constexpr std::uintmax_t little_disk = std::uintmax_t{16} << 20;
+    constexpr rlim_t little_memory = rlim_t{4} << 30;
+    std::error_code error;
+    if (const auto space = fs::space(folder, error); !error && space.available < little_disk) {
+        return fmt::format("the disk under `{}` is full", folder.parent_path().string());
+    }
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        rlimit limit{};
+        if (::getrlimit(resource, &limit) == 0 && limit.rlim_cur < little_memory) {
+            return fmt::format("memory is limited to {} MiB (ulimit)", limit.rlim_cur >> 20);
+        }
+    }
+    return {};
+}
+
+StepResult result_of(CacheEntry entry) {
+    if (entry.failure) return {.failure = classify_failure(*entry.failure)};
+    return {.output = std::make_shared<const std::string>(std::move(entry.output))};
+}
+
+BuildFailure machine_failure(std::string message) {
+    return {.kind = BuildFailure::Kind::machine, .message = std::move(message)};
+}
+
+}  // namespace
+
+struct Compiler::Attempt {
+    CacheEntry entry;
+    std::optional<BuildFailure> failure;
+    std::optional<Words> headers;  ///< Nothing if the step read some, but which is not known.
+
+    [[nodiscard]] bool failed_as(BuildFailure::Kind kind) const {
+        return failure && failure->kind == kind;
+    }
+};
+
+Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) try {
+    const TempFolder folder;
+    write_file(folder.path() / step.input, input);
+    const bool preprocesses = !step.host_compiler_digest.empty();
+
+    ProcessResult last;
+    for (const Words& command : step.commands) {
+        Words arguments{"-v"};
+        if (preprocesses && &command == &step.commands.front()) {
+            // nvcc's own -MD would preprocess a second time.
+            arguments.push_back(fmt::format("-Xcompiler=-MD,-MF,{}", header_list));
+        }
+        arguments.insert(arguments.end(), command.begin(), command.end());
+        last = run_nvcc(step.toolkit->nvcc, arguments, folder.path(), time_limit_);
+        const std::lock_guard lock(mutex_);
+        costs_.compiler_cpu_seconds[step.name] += last.exit.cpu_seconds;
+        if (!last.succeeded()) break;
+    }
+
+    Attempt made;
+    if (last.succeeded()) {
+        made.entry.output = try_read_file(folder.path() / step.output).value_or("");
+        if (made.entry.output.empty()) last.output += "\ninternal error: success, but no output\n";
+    }
+    if (made.entry.output.empty()) {
+        made.entry.failure = last;
+        made.failure = classify_failure(last);
+        if (std::string shortage = shortage_in(folder.path()); !shortage.empty()) {
+            made.failure = machine_failure(std::move(shortage));
+        }
+    }
+    if (!preprocesses) {
+        made.headers.emplace();
+    } else if (const auto rule = try_read_file(folder.path() / header_list)) {
+        made.headers = prerequisites_in(*rule);
+        std::erase_if(*made.headers, [&](const std::string& path) {
+            return !path.starts_with('/') || path.starts_with(folder.path().native());
+        });
+    }
+    return made;
+} catch (const SetupError& error) {
+    return {.failure = machine_failure(error.what())};
+}
+
+StepResult Compiler::run(const Step& step, const std::string& input) {
+    using Kind = BuildFailure::Kind;
+    const Key key = key_of(step, input);
+    std::optional<CacheEntry> known = cache_.find(key);
+    {
+        const std::lock_guard lock(mutex_);
+        ++(known ? costs_.cache_hits : costs_.compiles);
+    }
+    if (known) return result_of(std::move(*known));
+
+    Attempt made = attempt(step, input);
+    std::optional<BuildFailure> crash;
+    if (made.failed_as(Kind::crash)) crash = made.failure;
+    if (crash || made.failed_as(Kind::machine)) made = attempt(step, input);
+    if (!crash && made.failed_as(Kind::crash)) made = attempt(step, input);
+    if (made.failed_as(Kind::machine) || made.failed_as(Kind::timeout)) {
+        return {.failure = made.failure};
+    }
+
+    // The cache would hide an unsteady crash from the next run.
+    if (made.failure) crash.reset();
+    if (made.headers && !crash) cache_.store(key, made.entry, *made.headers);
+    StepResult result = result_of(std::move(made.entry));
+    result.passing_crash = crash;
+    return result;
+}
+
+void Compiler::add_costs(Costs& costs) {
+    const std::lock_guard lock(mutex_);
+    costs.compiler_cpu_seconds = costs_.compiler_cpu_seconds;
+    costs.compiles = costs_.compiles;
+    costs.cache_hits = costs_.cache_hits;
+}
+
+}  // namespace miscue

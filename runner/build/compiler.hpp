@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "base/results/run_record.hpp"
+#include "runner/build/cache.hpp"
+#include "runner/build/failure.hpp"
+#include "runner/matrix/recipe.hpp"
+
+namespace miscue {
+
+struct StepResult {
+    std::shared_ptr<const std::string> output;  ///< Null if the step failed.
+    std::optional<BuildFailure> failure;
+    /// A crash that did not happen again when the step was repeated.
+    std::optional<BuildFailure> passing_crash;
+};
+
+/// Runs build steps through the cache. Thread-safe.
+class Compiler {
+public:
+    Compiler(const std::filesystem::path& cache_folder, Seconds time_limit)
+        : cache_(cache_folder), time_limit_(time_limit) {}
+
+    /// A crash or a set-up error counts only if it happens twice. Throws `Interrupted`.
+    StepResult run(const Step& step, const std::string& input);
+
+    /// Fills in the compilers' part.
+    void add_costs(Costs& costs);
+
+    std::string cache_problem() { return cache_.problem(); }
+
+private:
+    struct Attempt;
+
+    Attempt attempt(const Step& step, const std::string& input);
+
+    Cache cache_;
+    Seconds time_limit_;
+    std::mutex mutex_;
+    Costs costs_;
+};
+
+}  // namespace miscue

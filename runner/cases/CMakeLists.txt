@@ -1,0 +1,2 @@
+miscue_library(manifest SOURCES manifest.cpp prepared_case.cpp
+    DEPENDS miscue_launch miscue_reference miscue_support nlohmann_json::nlohmann_json)

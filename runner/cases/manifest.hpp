@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/support/text.hpp"
+#include "runner/cases/case.hpp"
+
+namespace miscue {
+
+/// Cases that are built as one file, whichever of them are selected.
+struct Batch {
+    std::string name;
+    Cases cases;
+};
+
+class Manifest {
+public:
+    /// Reads `folder/manifest.json`. Throws `SetupError` if it is missing, damaged or too new.
+    explicit Manifest(const std::filesystem::path& folder);
+    Manifest(const Manifest&) = delete;
+    Manifest& operator=(const Manifest&) = delete;
+
+    [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
+    [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
+    [[nodiscard]] Words case_names() const;
+
+    /// Throws `UsageError`, with the nearest name.
+    [[nodiscard]] const Case& find(const std::string& name) const;
+
+    /// The cases that match any of the globs, or all if there is none. A family's name selects the
+    /// family. A case that is named in full is selected even if only `quick` ones are wanted.
+    [[nodiscard]] Cases select(bool only_quick, const Words& filters) const;
+
+private:
+    std::vector<Case> cases_;
+    std::vector<Batch> batches_;
+};
+
+/// The translation unit that holds these cases.
+std::string joined_source(const Cases& cases);
+
+}  // namespace miscue

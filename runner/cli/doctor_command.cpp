@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "runner/build/unit.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/workspace.hpp"
+
+namespace miscue {
+namespace {
+
+void say(std::string_view topic, const std::string& finding, const std::string& help = {}) {
+    fmt::print("{:15}{}\n", topic, printable(finding));
+    if (!help.empty()) fmt::print("{:15}help: {}\n", "", printable(help));
+}
+
+bool check_cases() try {
+    const Manifest manifest(cases_folder());
+    say("cases", fmt::format("{} in the quick suite, {} in the full one",
+                             manifest.select(true, {}).size(), manifest.cases().size()));
+    return true;
+} catch (const Error& error) {
+    say("cases", error.what(), "build or install miscue again");
+    return false;
+}
+
+void check_host_compiler() try {
+    const HostCompiler compiler = inspect_host_compiler("gcc");
+    say("host compiler", fmt::format("{} at {}", compiler.version, compiler.program.string()));
+} catch (const Error& error) {
+    say("host compiler", error.what(), error.help());
+}
+
+/// Builds an empty kernel, since only that shows whether the toolkit and host compiler agree.
+bool check_toolkit(const Toolkit& toolkit, const gpu::Greeting& gpus, Compiler& compiler) {
+    say("toolkit", fmt::format("{} at {}", toolkit.name, toolkit.nvcc.string()));
+    say("", "archs: " + join(toolkit.archs, " "));
+    const Recipe recipe = make_recipe(toolkit, shipped_profiles().front(), Arch{75});
+    if (const auto failure = failure_of_control(compiler, recipe)) {
+        say("", "cannot build an empty kernel: " + failure->reason(),
+            contains(failure->message, "unsupported GNU")
+                ? "put an older gcc first on PATH, or use a newer toolkit"
+                : "install the toolkit and g++ again");
+        return false;
+    }
+    if (!toolkit.has_libnvvm) {
+        say("", "lacks nvvm/lib64/libnvvm.so, so the `dlto` profile is unsupported",
+            "install the toolkit's libnvvm package; conda-forge's cuda-nvcc-impl has it");
+    }
+    if (!gpus.devices.empty() && gpus.driver_version / 1000 < toolkit.major_version()) {
+        say("", "is too new for the driver, so its cubins cannot run here",
+            "update the driver, or use an older toolkit");
+    }
+    return true;
+}
+
+bool check_toolkits(const Settings& settings, const gpu::Greeting& gpus) {
+    const FoundToolkits found = find_toolkits(settings.toolkits);
+    Compiler compiler(settings.run.cache_folder, settings.run.build_time_limit);
+    bool any_works = false;
+    for (const Toolkit& toolkit : found.toolkits)
+        any_works |= check_toolkit(toolkit, gpus, compiler);
+    for (const std::string& problem : found.problems) say("toolkit", problem);
+    if (found.toolkits.empty()) say("toolkit", "none that works", how_to_get_nvcc);
+
+    const std::string problem = compiler.cache_problem();
+    say("cache", problem.empty() ? settings.run.cache_folder.string() : problem,
+        problem.empty() ? "" : "name a folder that you can write to with `--cache-dir`");
+    return any_works;
+}
+
+void describe_gpus(const gpu::Greeting& gpus) {
+    if (gpus.driver_version > 0) {
+        say("driver", fmt::format("for CUDA up to {}.{}", gpus.driver_version / 1000,
+                                  gpus.driver_version % 1000 / 10));
+    }
+    for (const gpu::Device& device : gpus.devices) {
+        say("GPU", fmt::format("{} ({})", device.name, Arch{device.capability}.name()));
+    }
+    if (!gpus.problem.empty()) {
+        say("GPU", gpus.problem,
+            "testing ptxas takes an NVIDIA GPU and its driver: 525 or newer for nvcc 12, 580 for "
+            "13");
+    }
+    say("engines", gpus.devices.empty() ? "ptx" : "gpu, ptx");
+}
+
+}  // namespace
+
+ExitCode doctor_command(const Settings& settings) {
+    const gpu::GpuEngine engine(running_program, settings.run.launch_time_limit);
+    const bool has_cases = check_cases();
+    check_host_compiler();
+    const bool has_toolkit = check_toolkits(settings, engine.found());
+    describe_gpus(engine.found());
+    const bool lacks_engine =
+        settings.required_engine == EngineKind::gpu && engine.found().devices.empty();
+    return has_cases && has_toolkit && !lacks_engine ? ExitCode::nothing_wrong
+                                                     : ExitCode::could_not_run;
+}
+
+}  // namespace miscue

@@ -1,0 +1,53 @@
+#include <csignal>
+#include <cstdio>
+#include <string_view>
+
+#include "base/support/error.hpp"
+#include "base/support/interrupt.hpp"
+#include "base/support/text.hpp"
+#include "runner/cli/command_line.hpp"
+#include "runner/gpu/worker_main.hpp"
+
+namespace miscue {
+namespace {
+
+void print_error(const Error& error) {
+    std::string text = std::string("error: ") + error.what() + "\n";
+    if (!error.location().empty()) text += "  --> " + error.location() + "\n";
+    if (!error.help().empty()) text += "help: " + error.help() + "\n";
+    std::fflush(stdout);
+    std::fputs(printable(text).c_str(), stderr);
+}
+
+ExitCode run_reporting_errors(int argc, char** argv) {
+    try {
+        return dispatch(argc, argv);
+    } catch (const UsageError& error) {
+        print_error(error);
+        return ExitCode::bad_usage;
+    } catch (const Error& error) {
+        print_error(error);
+    } catch (const std::exception& error) {
+        print_error(Error(error.what()));
+    }
+    return ExitCode::could_not_run;
+}
+
+}  // namespace
+}  // namespace miscue
+
+int main(int argc, char** argv) {
+    using namespace miscue;
+    if (argc == 2 && std::string_view(argv[1]) == gpu::worker_argument) return gpu::worker_main();
+
+    std::signal(SIGCHLD, SIG_DFL);  // If it was left ignored, no exit status could be read.
+    catch_interrupts();
+    const ExitCode code = run_reporting_errors(argc, argv);
+    if (const int signal = interrupting_signal()) {
+        // Ending by the signal lets a calling shell stop too.
+        std::fflush(stdout);
+        std::signal(signal, SIG_DFL);
+        std::raise(signal);
+    }
+    return static_cast<int>(code);
+}

@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <cstdio>
+#include <mutex>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "base/support/files.hpp"
+#include "reports/output_folder.hpp"
+#include "reports/progress.hpp"
+#include "reports/summary.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/workspace.hpp"
+#include "runner/run/run.hpp"
+
+namespace miscue {
+namespace {
+
+RunRecord describe_run(const Settings& settings, const Workspace& workspace, const Plan& plan) {
+    RunRecord run{.suite = settings.suite, .planned_cells = plan.cell_count()};
+    for (const Toolkit& toolkit : workspace.found.toolkits) {
+        run.toolkits.push_back({toolkit.name, toolkit.nvcc, toolkit.digest});
+    }
+    for (const Profile& profile : settings.profiles) run.profiles.push_back(profile.name);
+    for (const Arch arch : workspace.archs) run.archs.push_back(arch.name());
+    for (const gpu::Device& device : workspace.gpu->found().devices)
+        run.gpus.push_back(device.name);
+    for (const std::string& problem : workspace.found.problems) {
+        run.warnings.push_back("a toolkit was left out: " + problem);
+    }
+    return run;
+}
+
+void print_heading(const RunRecord& run, const Plan& plan, const gpu::Greeting& gpus) {
+    Words toolkits;
+    for (const ToolkitRecord& toolkit : run.toolkits) toolkits.push_back(toolkit.name);
+    fmt::print("{} x {} x {} x nvcc {}\n", count_of(plan.case_count(), "case"),
+               count_of(run.profiles.size(), "profile"), join(run.archs, " "), join(toolkits, " "));
+    fmt::print("{}\n\n", run.gpus.empty() ? "no GPU: " + printable(gpus.problem)
+                                          : "GPU: " + printable(join(run.gpus, ", ")));
+    std::fflush(stdout);
+}
+
+/// `miscue` if that would start this very program, else its path.
+std::string program_name() {
+    const auto on_path = find_program("miscue", environment_value("PATH"));
+    std::error_code ignored;
+    return on_path && fs::equivalent(*on_path, running_program, ignored)
+               ? "miscue"
+               : fs::read_symlink(running_program).string();
+}
+
+std::string command_for(const Settings& settings, const Case& source, const Column& column) {
+    const Recipe& recipe = column.recipe;
+    Words words{
+        program_name(),      "run",    "--filter",         source.name, "--profile",
+        recipe.profile.name, "--arch", recipe.arch.name(), "--toolkit", recipe.toolkit->nvcc};
+    if (column.engine != EngineKind::none) {
+        words.insert(words.end(), {"--engine", std::string(name_of(column.engine))});
+    }
+    words.insert(words.end(), settings.repeated_flags.begin(), settings.repeated_flags.end());
+    // Its own folder, so that it does not replace the results that it came from.
+    const fs::path out = settings.out.filename() == "rerun" ? settings.out : settings.out / "rerun";
+    words.insert(words.end(), {"--out", out});
+    return shell_command(words);
+}
+
+/// Without `--arch`, the archs that were added only to be built and simulated are not held to it.
+std::size_t cells_that_settled(const RunRecord& run, const Settings& settings,
+                               const gpu::Greeting& gpus) {
+    const std::vector<Arch> home = home_archs(gpus);
+    return std::ranges::count_if(run.results, [&](const Result& cell) {
+        const bool held =
+            !settings.archs.empty() || std::ranges::count(home, cell.arch, &Arch::name) > 0;
+        // An unsupported cell with no engine is one that the toolkit cannot build at all.
+        const bool toolkit_lacks_it =
+            cell.verdict == Verdict::unsupported && cell.engine == EngineKind::none;
+        const bool tested = standing_of(cell.verdict) != Standing::untested;
+        return held && !toolkit_lacks_it && (!tested || cell.engine < settings.required_engine);
+    });
+}
+
+/// Throws if a run without findings still gives no assurance.
+void require_complete(const RunRecord& run, const Settings& settings, const gpu::Greeting& gpus) {
+    if (const auto count = std::ranges::count(run.results, true, &Result::setup_error)) {
+        throw SetupError(fmt::format("set-up errors kept {} from running", count_of(count, "cell")),
+                         "the reasons are above; `miscue doctor` may tell more");
+    }
+    Tally tally;
+    for (const Result& cell : run.results) tally.add(cell.verdict);
+    if (tally.good == 0) {
+        throw SetupError("no cell was run", "the reasons are above; `miscue doctor` may tell more");
+    }
+    if (settings.required_engine == EngineKind::none) return;
+    if (const std::size_t count = cells_that_settled(run, settings, gpus)) {
+        throw SetupError(fmt::format("{} did not run on the required engine `{}`",
+                                     count_of(count, "cell"), name_of(settings.required_engine)),
+                         "`miscue list matrix` shows what each cell can run on");
+    }
+}
+
+}  // namespace
+
+ExitCode run_command(const Settings& settings) {
+    const Clock::time_point start = Clock::now();
+    const Manifest manifest(cases_folder());
+    const Cases selected = select_cases(manifest, settings);
+    Workspace workspace(settings);
+    const gpu::Greeting& gpus = workspace.gpu->found();
+    const Plan plan = make_plan(manifest, selected, workspace.recipes, gpus, settings.engine);
+
+    OutputFolder out(settings.out);
+    RunRecord run = describe_run(settings, workspace, plan);
+    print_heading(run, plan, gpus);
+    {
+        ProgressLine progress(plan.cell_count());
+        std::mutex mutex;
+        const Listener listener{
+            .verdict =
+                [&](Result result) {
+                    const std::lock_guard lock(mutex);
+                    out.add(result);
+                    progress.add(result);
+                    run.results.push_back(std::move(result));
+                },
+            .warning =
+                [&](const std::string& warning) {
+                    const std::lock_guard lock(mutex);
+                    run.warnings.push_back(warning);
+                },
+            .command = [&](const Case& source,
+                           const Column& column) { return command_for(settings, source, column); }};
+        run.costs = run_plan(plan, settings.run, *workspace.gpu, listener);
+    }
+    run.costs.wall_seconds = Seconds(Clock::now() - start).count();
+    run.costs.runner_cpu_seconds = own_usage().cpu_seconds;
+    run.costs.runner_peak_kib = own_usage().peak_kib;
+
+    const std::vector<Finding> findings = group_findings(run.results);
+    fmt::print("{}", format_summary(run, findings));
+    out.finish(run, findings);
+    fmt::print("results: {}\n", printable(settings.out.string()));
+    std::fflush(stdout);
+    for (const std::string& warning : run.warnings) {
+        fmt::print(stderr, "warning: {}\n", printable(warning));
+    }
+
+    if (!findings.empty()) return ExitCode::something_wrong;
+    if (run.results.size() < run.planned_cells) return ExitCode::could_not_run;
+    require_complete(run, settings, gpus);
+    return ExitCode::nothing_wrong;
+}
+
+}  // namespace miscue

@@ -1,0 +1,132 @@
+#include "runner/config/settings.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "base/support/process.hpp"
+#include "base/support/suggest.hpp"
+#include "runner/matrix/toolkit_search.hpp"
+
+namespace miscue {
+namespace {
+
+std::vector<GivenValue> all_values(const GivenSettings& given, const std::string& key) {
+    const auto found = given.values.find(key);
+    return found != given.values.end() ? found->second : std::vector<GivenValue>{};
+}
+
+Words all_words(const GivenSettings& given, const std::string& key) {
+    Words words;
+    for (const GivenValue& value : all_values(given, key)) add_once(words, value.text);
+    return words;
+}
+
+GivenValue last_value(const GivenSettings& given, const std::string& key, std::string fallback) {
+    const std::vector<GivenValue> values = all_values(given, key);
+    return values.empty() ? GivenValue{std::move(fallback)} : values.back();
+}
+
+/// The index of the value among `choices`.
+std::size_t choice_of(const GivenValue& value, std::string_view what, const Words& choices) {
+    const auto found = std::ranges::find(choices, value.text);
+    if (found == choices.end()) throw unknown_name(what, value.text, choices, value.location);
+    return static_cast<std::size_t>(found - choices.begin());
+}
+
+double number_of(const GivenSettings& given, const std::string& key, unsigned fallback,
+                 bool whole) {
+    const double most = whole ? 4096 : 86400;
+    const GivenValue value = last_value(given, key, std::to_string(fallback));
+    const char* end = value.text.data() + value.text.size();
+    double number = 0;
+    if (std::from_chars(value.text.data(), end, number).ptr != end ||
+        !(number > 0 && number <= most) || (whole && number != std::floor(number))) {
+        throw UsageError(fmt::format("`{}` must be a {}number above 0 and at most {}, not `{}`",
+                                     key, whole ? "whole " : "", most, value.text),
+                         "", value.location);
+    }
+    return number;
+}
+
+std::filesystem::path folder_of(const GivenSettings& given, const std::string& key,
+                                const std::string& fallback) {
+    const GivenValue value = last_value(given, key, fallback);
+    std::error_code ignored;
+    const auto status = std::filesystem::status(value.text, ignored);
+    if (value.text.empty() || (exists(status) && !is_directory(status))) {
+        throw UsageError(fmt::format("`{}` must be a folder, and `{}` is not", key, value.text), "",
+                         value.location);
+    }
+    return value.text;
+}
+
+std::optional<EngineKind> engine_of(const GivenValue& value) {
+    switch (choice_of(value, "engine", {"auto", "gpu", "ptx", "sass"})) {
+        case 0: return std::nullopt;
+        case 1: return EngineKind::gpu;
+        case 2: return EngineKind::ptx;
+        default:
+            throw SetupError("this version of miscue has no `sass` engine", "use `gpu` or `ptx`",
+                             value.location);
+    }
+}
+
+void choose_profiles(const GivenSettings& given, Settings& settings) {
+    std::vector<Profile>& known = settings.known_profiles = shipped_profiles();
+    known.insert(known.end(), given.own_profiles.begin(), given.own_profiles.end());
+    Words names;
+    for (const Profile& profile : known) names.push_back(profile.name);
+
+    for (const GivenValue& value : all_values(given, "profiles")) {
+        if (std::ranges::count(settings.profiles, value.text, &Profile::name) > 0) continue;
+        settings.profiles.push_back(known[choice_of(value, "profile", names)]);
+    }
+    if (!settings.profiles.empty()) return;
+    std::ranges::copy_if(known, std::back_inserter(settings.profiles), [&](const Profile& profile) {
+        return profile.quick || settings.suite == "full";
+    });
+}
+
+Words repeated_flags_of(const GivenSettings& given) {
+    Words flags;
+    if (!given.file.empty()) flags = {"--config", std::filesystem::absolute(given.file)};
+    for (const std::string key : {"checkers", "build-timeout", "launch-timeout"}) {
+        if (!given.values.contains(key)) continue;
+        flags.insert(flags.end(), {"--" + key, last_value(given, key, "").text});
+    }
+    return flags;
+}
+
+}  // namespace
+
+Settings resolve_settings(const GivenSettings& given) {
+    const GivenValue suite = last_value(given, "suite", "quick");
+    choice_of(suite, "suite", {"quick", "full"});
+    Settings settings{.suite = suite.text,
+                      .filters = all_words(given, "filters"),
+                      .toolkits = all_words(given, "toolkits"),
+                      .archs = all_values(given, "archs"),
+                      .engine = engine_of(last_value(given, "engine", "auto")),
+                      .out = folder_of(given, "out", "miscue-out"),
+                      .repeated_flags = repeated_flags_of(given)};
+    choose_profiles(given, settings);
+    if (const GivenValue required = last_value(given, "require-engine", "none");
+        required.text != "none") {
+        settings.required_engine =
+            engine_of(required).value_or(settings.engine.value_or(EngineKind::gpu));
+    }
+    settings.run = {.jobs = static_cast<unsigned>(number_of(given, "jobs", usable_cores(), true)),
+                    .cache_folder = folder_of(given, "cache-dir", user_cache_folder()),
+                    .build_time_limit = Seconds(number_of(given, "build-timeout", 120, false)),
+                    .launch_time_limit = Seconds(number_of(given, "launch-timeout", 10, false)),
+                    .checkers = static_cast<Checkers>(
+                        choice_of(last_value(given, "checkers", "unoptimised"), "checkers value",
+                                  {"none", "unoptimised", "all"}))};
+    return settings;
+}
+
+}  // namespace miscue

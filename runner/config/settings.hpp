@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/config/given.hpp"
+#include "runner/run/run_options.hpp"
+
+namespace miscue {
+
+/// Checked settings, with defaults filled in.
+struct Settings {
+    std::string suite;
+    Words filters;
+    std::vector<Profile> known_profiles;  ///< Shipped, then the user's.
+    std::vector<Profile> profiles;        ///< The selected ones.
+    Words toolkits;
+    std::vector<GivenValue> archs;     ///< Checked later, since a toolkit may know new ones.
+    std::optional<EngineKind> engine;  ///< Nothing for `auto`.
+    EngineKind required_engine = EngineKind::none;
+    RunOptions run;
+    std::filesystem::path out;
+    /// Flags that a command needs to judge one cell as this run does.
+    Words repeated_flags;
+};
+
+/// Throws `UsageError` for a bad value.
+Settings resolve_settings(const GivenSettings& given);
+
+}  // namespace miscue

@@ -1,0 +1,193 @@
+#include "runner/gpu/worker_main.hpp"
+
+#include <poll.h>
+#include <sys/prctl.h>
+
+#include <array>
+#include <map>
+#include <optional>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "runner/gpu/arena.hpp"
+#include "runner/gpu/channel.hpp"
+#include "runner/gpu/driver.hpp"
+
+namespace miscue::gpu {
+namespace {
+
+constexpr Clock::time_point no_deadline = Clock::time_point::max();
+
+/// The errors that are the kernel's doing, with their causes. Any other is the machine's.
+Outcome outcome_of_error(const Driver& driver, Status status) {
+    static const std::map<Status, const char*> causes{
+        {700, "out-of-bounds"},       {710, "assert"},     {714, "stack"},
+        {715, "illegal-instruction"}, {716, "misaligned"}, {717, "address-space"},
+        {718, "illegal-jump"},        {719, "trap"}};
+    constexpr Status stopped_by_watchdog = 702;
+    const std::string message = "the kernel stopped with " + driver.describe(status);
+    if (status == stopped_by_watchdog) return {.ending = Ending::timeout, .message = message};
+    if (!causes.contains(status)) driver.check(status, "run the kernel");
+    return {.ending = Ending::fault, .cause = causes.at(status), .message = message};
+}
+
+/// One GPU's context, and what is loaded in it.
+class Context {
+public:
+    Context(const Driver& driver, int device) : driver_(driver), arena_(driver, device) {
+        Handle context = nullptr;
+        driver_.check(driver_.primary_context_retain(&context, device), "create a GPU context");
+        driver_.check(driver_.context_set_current(context), "create a GPU context");
+    }
+
+    void prepare(const Request& request) {
+        if (const auto old = modules_.extract(request.image_to_unload)) {
+            driver_.check(driver_.module_unload(old.mapped().handle), "unload a cubin");
+        }
+        Module& module = modules_[request.image];
+        if (!request.cubin.empty()) {
+            module.cubin = request.cubin;
+            driver_.check(driver_.module_load_data(&module.handle, module.cubin.data()),
+                          "load the cubin");
+        }
+        const Launch& launch = request.launch;
+        driver_.check(driver_.module_get_function(&kernel_, module.handle, launch.kernel.c_str()),
+                      "load the kernel");
+        constexpr std::uint32_t shared_bytes_unasked = 48 << 10;
+        if (launch.shared_bytes > shared_bytes_unasked) {
+            driver_.check(driver_.function_set_attribute(kernel_, function_max_dynamic_shared,
+                                                         static_cast<int>(launch.shared_bytes)),
+                          "get that much shared memory");
+        }
+        symbol_addresses_.clear();
+        for (const Symbol& symbol : launch.memory.symbols) upload_symbol(module.handle, symbol);
+        arena_.upload(launch.memory);
+    }
+
+    /// Runs what `prepare` was last given.
+    Outcome execute(Launch launch) {
+        std::vector<void*> arguments;
+        arguments.reserve(launch.arguments.size());
+        for (Bytes& argument : launch.arguments) arguments.push_back(argument.data());
+        Status status = driver_.launch_kernel(
+            kernel_, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
+            launch.block.z, launch.shared_bytes, nullptr, arguments.data(), nullptr);
+        if (status == 0) status = driver_.context_synchronize();
+        if (status != 0) return outcome_of_error(driver_, status);
+
+        Outcome outcome{.memory = std::move(launch.memory)};
+        for (std::size_t i = 0; i < symbol_addresses_.size(); ++i) {
+            Bytes& bytes = outcome.memory.symbols[i].bytes;
+            driver_.check(driver_.copy_to_host(bytes.data(), symbol_addresses_[i], bytes.size()),
+                          "copy from the GPU");
+        }
+        outcome.message = arena_.download(outcome.memory);
+        if (!outcome.message.empty()) {
+            outcome.ending = Ending::fault;
+            outcome.cause = "out-of-bounds";
+        }
+        return outcome;
+    }
+
+private:
+    struct Module {
+        Handle handle = nullptr;
+        std::string cubin;  ///< Kept, since the driver loads kernels lazily.
+    };
+
+    void upload_symbol(Handle module, const Symbol& symbol) {
+        Address address = 0;
+        std::size_t size = 0;
+        driver_.check(driver_.module_get_global(&address, &size, module, symbol.name.c_str()),
+                      fmt::format("find the variable `{}`", symbol.name));
+        if (size < symbol.bytes.size()) {
+            throw SetupError(fmt::format("the variable `{}` has only {} bytes", symbol.name, size));
+        }
+        driver_.check(driver_.copy_to_device(address, symbol.bytes.data(), symbol.bytes.size()),
+                      "copy to the GPU");
+        symbol_addresses_.push_back(address);
+    }
+
+    const Driver& driver_;
+    Arena arena_;
+    std::map<std::uint64_t, Module> modules_;
+    Handle kernel_ = nullptr;
+    std::vector<Address> symbol_addresses_;
+};
+
+/// Adds the usable GPUs to the greeting, and gives the driver's handle of each.
+std::vector<int> list_devices(const Driver& driver, Greeting& greeting) {
+    int count = 0;
+    driver.check(driver.driver_get_version(&greeting.driver_version), "ask the driver's version");
+    driver.check(driver.device_get_count(&count), "count the GPUs");
+    if (count == 0) greeting.problem = "the driver sees no GPU";
+    std::vector<int> handles;
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        int device = 0;
+        std::array<char, 256> name{};
+        driver.check(driver.device_get(&device, ordinal), "open a GPU");
+        driver.check(driver.device_get_name(name.data(), name.size() - 1, device), "open a GPU");
+        const auto attribute = [&](int which) {
+            int value = 0;
+            driver.check(driver.device_get_attribute(&value, which, device), "open a GPU");
+            return value;
+        };
+        if (attribute(attribute_has_virtual_memory) == 0) {
+            greeting.problem = fmt::format("{} lacks virtual memory management", name.data());
+            continue;
+        }
+        const int capability =
+            10 * attribute(attribute_major_version) + attribute(attribute_minor_version);
+        greeting.devices.push_back({name.data(), capability});
+        handles.push_back(device);
+    }
+    return handles;
+}
+
+/// A worker that is stuck in a kernel must not outlive a runner that was killed.
+void exit_when_runner_is_gone() {
+    std::thread([] {
+        pollfd hang_up{.fd = STDIN_FILENO, .events = POLLRDHUP, .revents = 0};
+        while (::poll(&hang_up, 1, -1) <= 0) continue;
+        ::_exit(0);
+    }).detach();
+}
+
+}  // namespace
+
+int worker_main() try {
+    ::prctl(PR_SET_NAME, "miscue-worker");
+    exit_when_runner_is_gone();
+    Channel channel{Descriptor(STDIN_FILENO)};
+    Driver driver{};
+    Greeting greeting;
+    std::vector<int> handles;
+    try {
+        driver = Driver::load();
+        handles = list_devices(driver, greeting);
+    } catch (const SetupError& error) {
+        greeting = {.problem = error.what()};
+    }
+    channel.send(greeting, no_deadline);
+
+    std::optional<Context> context;
+    for (;;) {
+        auto request = channel.receive<Request>(no_deadline);
+        try {
+            if (request.device >= handles.size()) throw SetupError("the GPU is gone");
+            if (!context) context.emplace(driver, handles[request.device]);
+            context->prepare(request);
+            channel.send(Reply{}, no_deadline);
+            channel.send(Reply{.outcome = context->execute(std::move(request.launch))},
+                         no_deadline);
+        } catch (const SetupError& error) {
+            channel.send(Reply{.setup_error = error.what()}, no_deadline);
+        }
+    }
+} catch (const Channel::Closed&) {
+    return 0;
+}
+
+}  // namespace miscue::gpu

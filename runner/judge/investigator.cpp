@@ -1,0 +1,147 @@
+#include "runner/judge/investigator.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+
+namespace miscue {
+namespace {
+
+using simulator::Variation;
+
+constexpr std::array<Variation, 3> tried_variations{{
+    {Variation::Approximation::nearest, false},
+    {Variation::Approximation::low, true},
+    {Variation::Approximation::high, false},
+}};
+
+/// A kernel case has no undefined behaviour by design; these would show that it has.
+bool shows_fault_of_source(const Trial& unoptimised) {
+    return unoptimised.verdict == Verdict::runtime_fault && unoptimised.cause != "trap";
+}
+
+}  // namespace
+
+Confirmation Investigator::confirm(const Suspect& suspect) try {
+    const bool needs_ptx = suspect.engine.kind() == EngineKind::ptx;
+    const UnitBuild alone = needs_ptx ? build_unit(compiler_, suspect.recipe, {&suspect.source})
+                                      : build_plainly(compiler_, suspect.recipe, suspect.source);
+    if (alone.failure) return Confirmation::inconclusive;
+    const Trial trial =
+        try_once(suspect.engine, *alone.image, suspect.recipe.arch, suspect.prepared);
+    if (trial.passed()) return Confirmation::batch_only;
+    return trial.failed() ? Confirmation::confirmed : Confirmation::inconclusive;
+} catch (const SetupError&) {
+    return Confirmation::inconclusive;
+}
+
+/// Gives the first trial that does not pass, if there is one.
+Trial Investigator::simulate_with_every_variation(const Image& image, Arch arch,
+                                                  const PreparedCase& prepared, unsigned& passes) {
+    Trial first_miss;
+    passes = 0;
+    for (std::size_t i = 0; i < tried_variations.size(); ++i) {
+        PtxEngine engine = simulator_.varied(tried_variations[i], i);
+        Trial trial = try_once(engine, image, arch, prepared);
+        if (trial.passed()) {
+            ++passes;
+        } else if (first_miss.passed()) {
+            first_miss = std::move(trial);
+        }
+    }
+    return first_miss;
+}
+
+const Trial& Investigator::unoptimised_trial(const Suspect& suspect) {
+    const Toolkit* toolkit = suspect.recipe.toolkit;
+    const Arch arch = suspect.recipe.arch;
+    return unoptimised_trials_.get({toolkit, arch.name(), &suspect.source}, [&] {
+        const Recipe& debug = debug_recipes_.get({toolkit, arch.name()}, [&] {
+            return make_recipe(*toolkit, {.name = "debug", .flags = {"-G"}}, arch);
+        });
+        const UnitBuild build = build_unit(compiler_, debug, {&suspect.source});
+        if (build.failure) return Trial{Verdict::not_run, "", build.failure->reason()};
+        return try_once(simulator_, *build.image, arch,
+                        prepare_case(suspect.source, debug.float_mode));
+    });
+}
+
+void Investigator::assign_blame(const Suspect& suspect, Failure& failure) try {
+    const Trial& unoptimised = unoptimised_trial(suspect);
+    if (!unoptimised.passed()) {
+        if (shows_fault_of_source(unoptimised)) failure.blame = Blame::source;
+        failure.evidence = fmt::format("unoptimised PTX does not clear the case: {}, {}",
+                                       name_of(unoptimised.verdict), unoptimised.reason);
+        return;
+    }
+    failure.evidence = "unoptimised PTX is right and clean under the checkers; ";
+    if (!suspect.image.ptx) {
+        failure.evidence += "this profile leaves no PTX to tell cicc from ptxas";
+        return;
+    }
+
+    unsigned passes = 0;
+    const Trial miss =
+        simulate_with_every_variation(suspect.image, suspect.recipe.arch, suspect.prepared, passes);
+    if (miss.passed() && suspect.engine.kind() == EngineKind::gpu) {
+        failure.blame = Blame::ptxas;
+        failure.evidence += "the cell's own PTX is right, and its machine code is not";
+    } else if (passes == 0 && miss.verdict == Verdict::wrong_result) {
+        failure.blame = Blame::cicc;
+        failure.evidence += "the cell's own PTX is already wrong";
+    } else if (passes > 0) {
+        failure.evidence += "the cell's own PTX is right under some legal variations";
+    } else {
+        failure.evidence +=
+            fmt::format("the cell's own PTX gives {}: {}", name_of(miss.verdict), miss.reason);
+    }
+} catch (const SetupError& error) {
+    failure.evidence = fmt::format("the search for the stage failed: {}", error.what());
+}
+
+Failure Investigator::of_run(const Suspect& suspect) {
+    const Trial& trial = suspect.trial;
+    Words signature{std::string(name_of(trial.verdict)), suspect.source.name};
+    if (!trial.cause.empty()) signature.push_back(trial.cause);
+    Failure failure{.signature = join(signature, ":"), .differences = trial.differences};
+    if (trial.verdict == Verdict::flaky) {
+        failure.evidence = "a failure that comes and goes may be the hardware's";
+        return failure;
+    }
+    failure.confirmation = confirm(suspect);
+    if (failure.confirmation == Confirmation::inconclusive) {
+        failure.evidence = "the case could not be built and run alone";
+    } else if (trial.verdict == Verdict::timeout || trial.cause == "driver-crash") {
+        failure.evidence = "a busy or broken machine can end a launch this way too";
+    } else {
+        assign_blame(suspect, failure);
+    }
+    return failure;
+}
+
+Failure Investigator::of_build(const Case& source, const Recipe& recipe,
+                               const BuildFailure& failure, bool alone) {
+    Failure found{.signature = failure.signature(),
+                  .confirmation = Confirmation::batch_only,
+                  .log = failure.log};
+    if (alone) {
+        const std::optional<BuildFailure> plain = build_plainly(compiler_, recipe, source).failure;
+        if (plain) {
+            found.confirmation =
+                plain->kind == failure.kind ? Confirmation::confirmed : Confirmation::inconclusive;
+        }
+    }
+    if (failure.kind == BuildFailure::Kind::crash) {
+        found.blame = failure.stage;
+        found.evidence = "a crash belongs to the stage that died";
+    } else if (failure.kind == BuildFailure::Kind::rejected) {
+        found.evidence = "a refusal is nvcc's fault only if another compiler accepts the code";
+    } else {
+        found.evidence = "a busy machine can make a build this slow too";
+    }
+    return found;
+}
+
+}  // namespace miscue

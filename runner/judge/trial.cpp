@@ -1,0 +1,42 @@
+#include "runner/judge/trial.hpp"
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "runner/judge/compare.hpp"
+
+namespace miscue {
+
+Trial try_once(Engine& engine, const Image& image, Arch arch, const PreparedCase& prepared) {
+    const Outcome outcome = engine.run(image, arch, prepared.launch);
+    switch (outcome.ending) {
+        case Ending::fault: return {Verdict::runtime_fault, outcome.cause, outcome.message};
+        case Ending::timeout: return {Verdict::timeout, "", outcome.message};
+        case Ending::unsupported: return {Verdict::unsupported, "", outcome.message};
+        case Ending::finished: break;
+    }
+    Comparison comparison = compare(prepared, outcome.memory);
+    if (comparison.compared == 0) throw SetupError("the reference gives nothing to compare");
+    if (comparison.differing == 0) return {};
+    return {.verdict = Verdict::wrong_result,
+            .reason = fmt::format("{} of {} differ", comparison.differing,
+                                  count_of(comparison.compared, "element")),
+            .differences = std::move(comparison.first)};
+}
+
+Trial try_repeatedly(Engine& engine, const Image& image, Arch arch, const PreparedCase& prepared) {
+    Trial first = try_once(engine, image, arch, prepared);
+    // Each run of a hang costs the whole time limit.
+    const unsigned most_launches = first.verdict == Verdict::timeout ? 2 : 3;
+    while (first.failed() && first.launches < most_launches) {
+        ++first.launches;
+        if (!try_once(engine, image, arch, prepared).passed()) continue;
+        first.reason = fmt::format("{} at first ({}), but passed on run {}", name_of(first.verdict),
+                                   first.reason, first.launches);
+        first.verdict = Verdict::flaky;
+        break;
+    }
+    return first;
+}
+
+}  // namespace miscue

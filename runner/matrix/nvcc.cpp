@@ -1,0 +1,71 @@
+#include "runner/matrix/nvcc.hpp"
+
+#include <algorithm>
+
+#include "base/support/files.hpp"
+
+namespace miscue {
+
+ProcessResult run_nvcc(const fs::path& nvcc, const Words& arguments, const fs::path& folder,
+                       Seconds time_limit) {
+    const std::string search_path = environment_value("PATH");
+    Words environment{"PATH=" + (search_path.empty() ? "/usr/bin:/bin" : search_path), "LC_ALL=C",
+                      "TMPDIR=" + folder.string()};
+    if (const std::string libraries = environment_value("LD_LIBRARY_PATH"); !libraries.empty()) {
+        environment.push_back("LD_LIBRARY_PATH=" + libraries);
+    }
+    Words words{nvcc.string()};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return run_process({words, folder, environment}, time_limit);
+}
+
+ProcessResult ask_nvcc(const fs::path& nvcc, const Words& arguments) {
+    const TempFolder folder;
+    return run_nvcc(nvcc, arguments, folder.path(), Seconds(60));
+}
+
+Transcript::Transcript(std::string_view output) {
+    for (std::string_view line : split(output, '\n')) {
+        if (!line.starts_with("#$ ")) {
+            if (!line.starts_with("# --error")) messages.emplace_back(line);
+            continue;
+        }
+        line.remove_prefix(3);
+        const bool is_setting = line.find('=') < line.find_first_of(" /\"");
+        (is_setting ? settings : commands).emplace_back(line);
+    }
+}
+
+std::string Transcript::setting(std::string_view name) const {
+    const std::string prefix = std::string(name) + "=";
+    std::string value;
+    for (const std::string& line : settings) {
+        if (line.starts_with(prefix)) value = line.substr(prefix.size());
+    }
+    return value;
+}
+
+std::string Transcript::command_of(std::string_view tool) const {
+    const auto found = std::ranges::find(commands, tool, tool_of);
+    return found != commands.end() ? *found : "";
+}
+
+std::string program_of(std::string_view command) {
+    std::string program;
+    bool quoted = false;
+    for (const char c : trim(command)) {
+        if (c == ' ' && !quoted) break;
+        if (c == '"') {
+            quoted = !quoted;
+        } else {
+            program += c;
+        }
+    }
+    return program;
+}
+
+std::string tool_of(std::string_view command) {
+    return fs::path(program_of(command)).filename();
+}
+
+}  // namespace miscue

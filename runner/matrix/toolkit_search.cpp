@@ -1,0 +1,119 @@
+#include "runner/matrix/toolkit_search.hpp"
+
+#include <glob.h>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+#include "base/support/files.hpp"
+#include "base/support/suggest.hpp"
+
+namespace miscue {
+namespace {
+
+std::vector<fs::path> usual_roots() {
+    std::vector<fs::path> roots;
+    for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
+        if (const std::string root = environment_value(variable); !root.empty()) {
+            roots.emplace_back(root);
+        }
+    }
+    for (const char* pattern :
+         {"/usr/local/cuda*", "/opt/cuda*", "/opt/nvidia/hpc_sdk/Linux_*/*/cuda/[0-9]*"}) {
+        glob_t matches{};
+        if (::glob(pattern, 0, nullptr, &matches) == 0) {
+            roots.insert(roots.end(), matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+        }
+        ::globfree(&matches);
+    }
+    std::error_code ignored;
+    std::vector<fs::path> own(fs::directory_iterator(user_cache_folder() / "toolkits", ignored),
+                              {});
+    std::ranges::sort(own);
+    roots.insert(roots.end(), own.begin(), own.end());
+    return roots;
+}
+
+fs::path nvcc_by_version(const std::string& name) {
+    Words versions;
+    for (const fs::path& nvcc : installed_nvccs()) {
+        try {
+            versions.push_back(nvcc_version(nvcc));
+        } catch (const Error&) {
+            continue;  // `miscue doctor` reports it; it cannot be the one that was named.
+        }
+        if ((versions.back() + ".").starts_with(name + ".")) return nvcc;
+    }
+    if (versions.empty()) {
+        throw UsageError(fmt::format("unknown toolkit `{}`", name), how_to_get_nvcc);
+    }
+    throw unknown_name("toolkit", name, versions);
+}
+
+fs::path nvcc_by_name(const std::string& name) {
+    const fs::path path = name;
+    // Through a link in another folder nvcc would not find its own files.
+    for (const fs::path& candidate : {path, path / "bin/nvcc", path / "nvcc"}) {
+        if (!name.empty() && is_program(candidate)) return fs::canonical(candidate);
+    }
+    if (name == "nvcc") {
+        if (const auto found = find_program(name, environment_value("PATH"))) {
+            return fs::canonical(*found);
+        }
+    }
+    if (!contains(name, "/")) return nvcc_by_version(name);
+    throw UsageError(fmt::format("no toolkit at `{}`", name),
+                     "name a folder that holds `bin/nvcc`, the path of nvcc, or a version");
+}
+
+void add_toolkit(std::vector<Toolkit>& toolkits, Toolkit toolkit) {
+    if (std::ranges::count(toolkits, toolkit.digest, &Toolkit::digest) > 0) return;
+    if (std::ranges::count(toolkits, toolkit.version, &Toolkit::version) > 0) {
+        toolkit.name += "+" + toolkit.digest.substr(0, 6);
+    }
+    toolkits.push_back(std::move(toolkit));
+}
+
+}  // namespace
+
+fs::path user_cache_folder() {
+    const fs::path named = environment_value("XDG_CACHE_HOME");
+    if (named.is_absolute()) return named / "miscue";
+    return fs::path(environment_value("HOME")) / ".cache/miscue";
+}
+
+std::vector<fs::path> installed_nvccs() {
+    const std::string search_path = environment_value("PATH");
+    std::vector<fs::path> folders;
+    for (const std::string_view folder : split(search_path, ':')) folders.emplace_back(folder);
+    for (const fs::path& root : usual_roots()) folders.push_back(root / "bin");
+
+    std::vector<fs::path> nvccs;
+    for (const fs::path& folder : folders) {
+        if (!is_program(folder / "nvcc")) continue;
+        fs::path nvcc = fs::canonical(folder / "nvcc");
+        if (std::ranges::count(nvccs, nvcc) == 0) nvccs.push_back(std::move(nvcc));
+    }
+    return nvccs;
+}
+
+FoundToolkits find_toolkits(const Words& names) {
+    FoundToolkits found;
+    for (const std::string& name : names) {
+        add_toolkit(found.toolkits, inspect_toolkit(nvcc_by_name(name)));
+    }
+    if (!names.empty()) return found;
+    for (const fs::path& nvcc : installed_nvccs()) {
+        try {
+            add_toolkit(found.toolkits, inspect_toolkit(nvcc));
+        } catch (const Error& error) {
+            found.problems.push_back(error.what() +
+                                     (error.help().empty() ? "" : " (" + error.help() + ")"));
+        }
+    }
+    return found;
+}
+
+}  // namespace miscue

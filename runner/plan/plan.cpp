@@ -1,0 +1,77 @@
+#include "runner/plan/plan.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "runner/gpu/gpu_engine.hpp"
+
+namespace miscue {
+namespace {
+
+void add_arch(std::vector<Arch>& archs, int number) {
+    if (std::ranges::count(archs, Arch{number}) == 0) archs.push_back({number});
+}
+
+std::string obstacle_on_ptx(const Recipe& recipe) {
+    if (!recipe.leaves_ptx()) return "the profile leaves no PTX to simulate";
+    if (recipe.differs_only_after_ptx()) return "the profile differs only after the PTX";
+    return {};
+}
+
+Column make_column(Recipe recipe, const gpu::Greeting& gpus, std::optional<EngineKind> wanted) {
+    Column column{.recipe = std::move(recipe)};
+    if (!column.recipe.unsupported.empty()) return column;
+    Words obstacles;
+    for (const EngineKind engine : {EngineKind::gpu, EngineKind::ptx}) {
+        if (wanted && wanted != engine) continue;
+        obstacles.push_back(engine == EngineKind::gpu
+                                ? gpu::obstacle_on_gpu(gpus, column.recipe.arch,
+                                                       column.recipe.toolkit->major_version())
+                                : obstacle_on_ptx(column.recipe));
+        if (obstacles.back().empty()) {
+            column.engine = engine;
+            return column;
+        }
+    }
+    if (gpus.devices.empty() && !wanted) obstacles.front() = "there is no GPU";
+    column.obstacle = "built, but " + join(obstacles, ", and ");
+    return column;
+}
+
+}  // namespace
+
+std::size_t Plan::case_count() const {
+    std::size_t count = 0;
+    for (const BatchSelection& selection : batches) count += selection.cases.size();
+    return count;
+}
+
+std::vector<Arch> home_archs(const gpu::Greeting& gpus) {
+    std::vector<Arch> archs;
+    for (const gpu::Device& device : gpus.devices) add_arch(archs, device.capability);
+    if (archs.empty()) add_arch(archs, 90);
+    return archs;
+}
+
+std::vector<Arch> default_archs(const gpu::Greeting& gpus) {
+    std::vector<Arch> archs = home_archs(gpus);
+    add_arch(archs, 75);
+    add_arch(archs, 120);
+    return archs;
+}
+
+Plan make_plan(const Manifest& manifest, const Cases& selected, std::vector<Recipe> recipes,
+               const gpu::Greeting& gpus, std::optional<EngineKind> wanted) {
+    std::map<std::size_t, Cases> by_batch;
+    for (const Case* member : selected) by_batch[member->batch].push_back(member);
+    Plan plan;
+    for (auto& [batch, cases] : by_batch) {
+        plan.batches.push_back({&manifest.batches()[batch], std::move(cases)});
+    }
+    for (Recipe& recipe : recipes) {
+        plan.columns.push_back(make_column(std::move(recipe), gpus, wanted));
+    }
+    return plan;
+}
+
+}  // namespace miscue

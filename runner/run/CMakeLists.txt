@@ -1,0 +1,1 @@
+miscue_library(run SOURCES batch_run.cpp run.cpp DEPENDS miscue_judge miscue_plan)

@@ -1,0 +1,35 @@
+#include "runner/run/run.hpp"
+
+namespace miscue {
+
+Costs run_plan(const Plan& plan, const RunOptions& options, gpu::GpuEngine& gpu,
+               const Listener& listener) {
+    Compiler compiler(options.cache_folder, options.build_time_limit);
+    Investigator investigator(compiler, options.launch_time_limit);
+    PtxEngine ptx(options.checkers, options.launch_time_limit);
+    std::atomic<std::size_t> launches = 0;
+    TaskPool pool({options.jobs, static_cast<unsigned>(gpu.found().devices.size())});
+    const RunServices services{compiler, investigator, gpu, ptx, listener, pool, launches};
+
+    // As a task, so that a failure here stops the pool like any other.
+    pool.add(core_lane, 0, [&] {
+        for (const BatchSelection& selection : plan.batches) {
+            std::make_shared<BatchRun>(services, selection)->start(plan.columns);
+        }
+    });
+    try {
+        pool.wait();
+    } catch (const Interrupted&) {
+        listener.warning("interrupted; the verdicts so far are kept");
+    }
+
+    if (const std::string problem = compiler.cache_problem(); !problem.empty()) {
+        listener.warning("builds were not cached: " + problem);
+    }
+    Costs costs{.launches = launches};
+    compiler.add_costs(costs);
+    gpu.finish(costs);
+    return costs;
+}
+
+}  // namespace miscue
