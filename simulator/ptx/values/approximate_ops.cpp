@@ -64,7 +64,7 @@ Estimate div_full(double a, double b) {
 
 /// PTX ISA, "div": this is a × (1 / b), and a subnormal reciprocal is flushed.
 Estimate div_approx(double a, double b) {
-    return std::fabs(b) > 0x1p126 ? Estimate{a * std::copysign(0.0, b)} : div_full(a, b);
+    return div_full(a, std::fabs(b) > 0x1p126 ? b * std::numeric_limits<double>::infinity() : b);
 }
 
 Estimate sqrt(double a) {
@@ -134,23 +134,33 @@ U64 rsqrt_f64(double a, Approximation where) {
     return landed(math::f64, {.value = value, .ulps = 1}, where);
 }
 
-float f32_result(const Estimate& estimate, Modifiers m, Approximation where) {
-    const float result =
-        where == Approximation::nearest
-            ? static_cast<float>(estimate.value)
-            : std::bit_cast<float>(static_cast<U32>(landed(math::f32, estimate, where)));
-    return clamped(m, flushed_if_ftz(m, result));
-}
+template <auto estimate, class... Singles>
+struct OnSingles {
+    static float nearest(Modifiers /*unused*/, Singles... a) {
+        return static_cast<float>(estimate(a...).value);
+    }
+
+    static float moved(Singles... a, Modifiers m, Approximation where) {
+        const Bits result = landed(math::f32, estimate(flushed_if_ftz(m, a)...), where);
+        return std::bit_cast<float>(static_cast<U32>(flushed_if_ftz(m, math::f32, result)));
+    }
+
+    /// Nearly every run asks for the nearest result, so only that has a vectorised loop.
+    template <Variant variant>
+    static void run(void* const* rows, U64 detail, const ValueContext& context) {
+        const bool moves = context.variation.approximation != Approximation::nearest;
+        ((moves ? serial<moved>() : on_f32<nearest>({})).*variant)(rows, detail, context);
+    }
+
+    static Routine select(Modifiers /*unused*/) {
+        return {run<&Routine::portable>, run<&Routine::vector>, true};
+    }
+};
 
 template <auto estimate>
-float unary(float a, Modifiers m, Approximation where) {
-    return f32_result(estimate(flushed_if_ftz(m, a)), m, where);
-}
-
+constexpr auto unary = OnSingles<estimate, float>::select;
 template <auto estimate>
-float binary(float a, float b, Modifiers m, Approximation where) {
-    return f32_result(estimate(flushed_if_ftz(m, a), flushed_if_ftz(m, b)), m, where);
-}
+constexpr auto binary = OnSingles<estimate, float, float>::select;
 
 double source_value(Modifiers m, Format format, Bits a) {
     return std::bit_cast<double>(
@@ -174,21 +184,21 @@ U64 gross(U64 a, Modifiers m, Approximation where) {
 }
 
 constexpr auto table = std::to_array<Instruction>({
-    {"rcp approx [ftz] f32", "A <- A", serial<unary<rcp>>},
+    {"rcp approx [ftz] f32", "A <- A", unary<rcp>},
     {"rcp approx ftz f64", "A <- A", serial<gross<gross_rcp>>},
-    {"div approx [ftz] f32", "A <- A A", serial<binary<div_approx>>},
-    {"div full [ftz] f32", "A <- A A", serial<binary<div_full>>},
-    {"sqrt approx [ftz] f32", "A <- A", serial<unary<sqrt>>},
-    {"rsqrt approx [ftz] f32", "A <- A", serial<unary<rsqrt>>},
+    {"div approx [ftz] f32", "A <- A A", binary<div_approx>},
+    {"div full [ftz] f32", "A <- A A", binary<div_full>},
+    {"sqrt approx [ftz] f32", "A <- A", unary<sqrt>},
+    {"rsqrt approx [ftz] f32", "A <- A", unary<rsqrt>},
     {"rsqrt approx f64", "A <- A", serial<rsqrt_f64>},
     {"rsqrt approx ftz f64", "A <- A", serial<gross<gross_rsqrt>>},
-    {"sin approx [ftz] f32", "A <- A", serial<unary<sin>>},
-    {"cos approx [ftz] f32", "A <- A", serial<unary<cos>>},
-    {"lg2 approx [ftz] f32", "A <- A", serial<unary<lg2>>},
-    {"ex2 approx [ftz] f32", "A <- A", serial<unary<ex2>>},
+    {"sin approx [ftz] f32", "A <- A", unary<sin>},
+    {"cos approx [ftz] f32", "A <- A", unary<cos>},
+    {"lg2 approx [ftz] f32", "A <- A", unary<lg2>},
+    {"ex2 approx [ftz] f32", "A <- A", unary<ex2>},
     {"ex2 approx f16|f16x2", "A <- A", serial<halves<ex2_half>>},
     {"ex2 approx ftz bf16|bf16x2", "A <- A", serial<halves<ex2_half>>},
-    {"tanh approx f32", "A <- A", serial<unary<tanh>>},
+    {"tanh approx f32", "A <- A", unary<tanh>},
     {"tanh approx f16|f16x2|bf16|bf16x2", "A <- A", serial<halves<tanh_half>>},
 });
 

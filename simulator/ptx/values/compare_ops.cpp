@@ -56,8 +56,6 @@ Routine setp(Modifiers m) {
 
 // The other forms of `setp` and `set` are steps after the plain `setp`, on whole rows.
 
-using Variant = ValueFunction Routine::*;
-
 U32 combined(U32 holds, Choice choice, U32 other) {
     if (choice == Choice::with_and) return holds & other;
     return choice == Choice::with_or ? holds | other : holds ^ other;

@@ -18,6 +18,9 @@ struct Routine {
     bool approximate = false;
 };
 
+/// `portable` or `vector`, for a routine that is built from others.
+using Variant = ValueFunction Routine::*;
+
 bool host_has_vectors();
 
 struct Instruction {
