@@ -31,11 +31,32 @@ std::string describe_stray_write(const Snapshot& memory, Address address) {
 
 }  // namespace
 
+void Arena::reserve(Address begin, Address end) {
+    if (begin >= reserved_begin_ && end <= reserved_end_) return;
+    if (reserved_end_ != 0) {
+        driver_.check(driver_.address_free(reserved_begin_, reserved_end_ - reserved_begin_),
+                      "free GPU addresses");
+        reserved_begin_ = reserved_end_ = 0;
+    }
+    // The driver serves small ranges from a pool of its own, whatever address is asked for.
+    constexpr Address unit = Address{1} << 30;
+    begin = begin / unit * unit;
+    end = (end + unit - 1) / unit * unit;
+    Address given = 0;
+    driver_.check(driver_.address_reserve(&given, end - begin, 0, begin, 0),
+                  "reserve GPU addresses");
+    if (given != begin) {
+        throw SetupError(fmt::format("the driver will not map GPU memory at {:#x}", begin));
+    }
+    reserved_begin_ = begin;
+    reserved_end_ = end;
+}
+
 void Arena::map(Address begin, Address end) {
     if (begin >= mapped_begin_ && end <= mapped_end_) return;
     if (mapped_end_ != 0) {
         driver_.check(driver_.memory_unmap(mapped_begin_, mapped_end_ - mapped_begin_), "unmap");
-        driver_.check(driver_.address_free(mapped_begin_, mapped_end_ - mapped_begin_), "unmap");
+
         mapped_begin_ = mapped_end_ = 0;
     }
     const MemoryProperties properties{.location = {.device = device_}};
@@ -44,11 +65,7 @@ void Arena::map(Address begin, Address end) {
     begin = begin / page * page;
     const std::size_t size = (end - begin + page - 1) / page * page;
 
-    Address reserved = 0;
-    driver_.check(driver_.address_reserve(&reserved, size, 0, begin, 0), "reserve GPU addresses");
-    if (reserved != begin) {
-        throw SetupError(fmt::format("the driver will not map GPU memory at {:#x}", begin));
-    }
+    reserve(begin, begin + size);
     std::uint64_t memory = 0;
     driver_.check(driver_.memory_create(&memory, size, &properties, 0), "allocate GPU memory");
     driver_.check(driver_.memory_map(begin, size, 0, memory, 0), "map GPU memory");

@@ -22,10 +22,13 @@ public:
     std::string download(Snapshot& memory);
 
 private:
+    void reserve(Address begin, Address end);
     void map(Address begin, Address end);
 
     const Driver& driver_;
     int device_;
+    Address reserved_begin_ = 0;
+    Address reserved_end_ = 0;
     Address mapped_begin_ = 0;
     Address mapped_end_ = 0;
     Address begin_ = 0;  ///< The address of `sent_[0]`.

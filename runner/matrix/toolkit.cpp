@@ -71,14 +71,14 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
 
     const fs::path libdevice = dry_run.setting("NVVMIR_LIBRARY_DIR");
     const fs::path libnvvm = libdevice / "../lib64/libnvvm.so";
-    const fs::path real_folder = dry_run.setting("_HERE_");
+    std::error_code ignored;
+    const fs::path& real_folder = toolkit.real_folder = fs::canonical(dry_run.setting("_HERE_"), ignored);
     std::vector<fs::path> tools{nvcc, real_folder / "nvcc", real_folder / "nvcc.profile",
                                 libdevice / "libdevice.10.bc", libnvvm};
     for (const char* stage : {"cicc", "ptxas", "nvlink", "fatbinary", "cudafe++"}) {
         tools.push_back(find_tool(dry_run, stage));
     }
     toolkit.digest = digest_of_tools(tools);
-    std::error_code ignored;
     toolkit.has_libnvvm = fs::exists(libnvvm, ignored);
     return toolkit;
 }

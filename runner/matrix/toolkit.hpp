@@ -12,6 +12,7 @@ struct Toolkit {
     std::string name;     ///< The version, with `+digest` if another in the run has that version.
     std::string version;  ///< Such as `13.0.88`.
     std::filesystem::path nvcc;
+    std::filesystem::path real_folder;  ///< That of the real nvcc, if `nvcc` is a wrapper too.
     std::string digest;  ///< Of the contents of its tools: its identity.
     Words archs;         ///< Without suffixes.
     bool has_libnvvm = false;

@@ -107,7 +107,11 @@ FoundToolkits find_toolkits(const Words& names) {
     if (!names.empty()) return found;
     for (const fs::path& nvcc : installed_nvccs()) {
         try {
-            add_toolkit(found.toolkits, inspect_toolkit(nvcc));
+            Toolkit toolkit = inspect_toolkit(nvcc);
+            // A wrapper script and the nvcc behind it are one installation; the first found counts.
+            if (std::ranges::count(found.toolkits, toolkit.real_folder, &Toolkit::real_folder) == 0) {
+                add_toolkit(found.toolkits, std::move(toolkit));
+            }
         } catch (const Error& error) {
             found.problems.push_back(error.what() +
                                      (error.help().empty() ? "" : " (" + error.help() + ")"));
