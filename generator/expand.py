@@ -55,15 +55,16 @@ def _make_case(family: str, choice: Choice, templates: jinja2.Environment) -> Ca
     choice.require(math.prod(kernel.block) <= MOST_THREADS, "its block has too many threads")
     name = f"{family}/{choice.name}"
     kernel_name = re.sub(r"\W", "_", name)
+    names = {"kernel_name": kernel_name, "case_namespace": f"case_{kernel_name}"}
     try:
         body = templates.get_template(f"{family}/{choice.template}").render(
-            kernel.context, kernel_name=kernel_name, signature=_signature(kernel_name, kernel)
+            kernel.context, **names, signature=_signature(kernel_name, kernel)
         )
         source = templates.get_template(FRAME_TEMPLATE).render(
+            names,
             name=name,
             summary_lines=textwrap.wrap(kernel.summary, LINE_WIDTH - len("// .")),
             kernel=kernel,
-            namespace=f"case_{kernel_name}",
             body=re.sub(r"\n{3,}", "\n\n", body).strip(),
         )
     except jinja2.TemplateSyntaxError as error:
