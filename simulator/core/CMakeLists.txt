@@ -1,0 +1,26 @@
+miscue_library(sim_core
+    SOURCES
+        address_space.cpp
+        async_copies.cpp
+        atomics.cpp
+        barrier.cpp
+        block.cpp
+        checkers/clock.cpp
+        checkers/happens_before.cpp
+        checkers/race_checker.cpp
+        checkers/stall.cpp
+        collectives.cpp
+        device.cpp
+        grid.cpp
+        lanes.cpp
+        memory.cpp
+        printf.cpp
+        services.cpp
+        stack.cpp
+        target.cpp
+        warp.cpp
+    DEPENDS miscue_launch miscue_sim_math)
+# The loops over lanes vectorise fully only at this level, and must not become calls of memcpy.
+target_compile_options(miscue_sim_core PRIVATE
+    $<$<NOT:$<CONFIG:Debug>>:-O3>
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)

@@ -1,0 +1,32 @@
+miscue_library(sim_ptx
+    SOURCES
+        decode/block_order.cpp
+        decode/code_builder.cpp
+        decode/decoder.cpp
+        decode/fusion.cpp
+        decode/layout.cpp
+        decode/special_registers.cpp
+        execute/basic_ops.cpp
+        execute/machine.cpp
+        execute/undefined_bits.cpp
+        instructions/atomic_instructions.cpp
+        instructions/barrier_instructions.cpp
+        instructions/call_instructions.cpp
+        instructions/control_instructions.cpp
+        instructions/exchange_ops.cpp
+        instructions/memory_instructions.cpp
+        instructions/move_instructions.cpp
+        instructions/qualifiers.cpp
+        instructions/table.cpp
+        instructions/values.cpp
+        instructions/warp_instructions.cpp
+        link.cpp
+        simulate.cpp
+        syntax/constants.cpp
+        syntax/declarations.cpp
+        syntax/function_parser.cpp
+        syntax/lexer.cpp
+        syntax/operand_parser.cpp
+        syntax/scopes.cpp
+        syntax/tree.cpp
+    DEPENDS miscue_sim_core miscue_ptx_values)

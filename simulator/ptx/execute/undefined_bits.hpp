@@ -1,0 +1,17 @@
+// Which bits of a value instruction's results depend on uninitialised bits of its sources.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "simulator/ptx/execute/machine.hpp"
+
+namespace miscue::simulator::ptx {
+
+/// A rule, encoded to be kept in `Op::variant`.
+std::uint32_t propagation_rule(std::string_view opcode);
+
+/// Writes the undefined plane of the results. Call it before `op.function` overwrites any source.
+void propagate_undefined(const Op& op, const Machine& machine);
+
+}  // namespace miscue::simulator::ptx
