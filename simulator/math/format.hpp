@@ -12,7 +12,9 @@ enum class Rounding : std::uint8_t { nearest_even, toward_zero, down, up, neares
 
 struct Mode {
     Rounding rounding = Rounding::nearest_even;
-    bool flush = false;  ///< Subnormal sources and results become a zero of the same sign.
+    /// Subnormal sources and tiny results become a zero of the same sign. As on a GPU, a result is
+    /// tiny if it would be below the smallest normal when rounded with no limit on the exponent.
+    bool flush = false;
 };
 
 /// What the highest exponent of a format encodes. Without an infinity, overflow saturates.

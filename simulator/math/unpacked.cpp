@@ -43,6 +43,11 @@ Bits pack(Format format, const Unpacked& value, Mode mode) {
 
     const int leading = value.exponent + bit_width(value.significand) - 1;
     const int lowest = 1 - format.bias();
+    if (mode.flush && leading < lowest) {
+        const Uint128 digits = round_to_unit(value, leading - format.fraction_bits, mode.rounding);
+        const bool reaches_normal = leading == lowest - 1 && digits == 2 * format.smallest_normal();
+        return reaches_normal ? sign | format.smallest_normal() : sign;
+    }
     const int exponent = std::max(leading, lowest);
     // The hidden bit, and any carry out of the fraction, add themselves to the exponent field.
     const Uint128 magnitude = (static_cast<Uint128>(exponent - lowest) << format.fraction_bits) +
@@ -50,8 +55,7 @@ Bits pack(Format format, const Unpacked& value, Mode mode) {
     if (magnitude > format.largest()) {
         return sign | overflowed(format, value.negative, mode.rounding);
     }
-    const Bits result = sign | static_cast<Bits>(magnitude);
-    return mode.flush ? format.flushed(result) : result;
+    return sign | static_cast<Bits>(magnitude);
 }
 
 }  // namespace miscue::simulator::math

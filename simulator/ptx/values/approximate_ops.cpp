@@ -25,27 +25,35 @@ Bits rounded(Format format, double value, Rounding rounding) {
     return math::convert(format, math::f64, std::bit_cast<Bits>(value), {rounding});
 }
 
-/// The result at one end of the bound. Zeros, infinities and NaNs stay as they are.
-Bits at_bound(Format format, const Estimate& estimate, bool high) {
+double value_of(Format format, Bits a) {
+    return std::bit_cast<double>(math::convert(math::f64, format, a, {}));
+}
+
+/// A result that only just overflows may come back into range, but not one that is far beyond it.
+Bits stepped(Format format, const Estimate& estimate, bool high) {
     const Bits nearest = rounded(format, estimate.value, Rounding::nearest_even);
-    if (!format.is_finite(nearest) || (estimate.value == 0 && estimate.error == 0)) return nearest;
-    if (estimate.error == 0) {
-        const bool outward = high != format.is_negative(nearest);
-        const S64 moved = static_cast<S64>(format.magnitude(nearest)) +
-                          (outward ? estimate.ulps : -estimate.ulps);
-        if (format.magnitude(nearest) == 0) return nearest;
-        return (nearest & format.sign_bit()) | std::clamp<S64>(moved, 0, format.largest());
-    }
+    const double magnitude = std::fabs(estimate.value);
+    const bool in_reach = magnitude * (1 - 0x1p-20) < value_of(format, format.largest()) &&
+                          magnitude * 4 > value_of(format, 1);
+    if (!in_reach) return nearest;
+    const S64 steps = high != format.is_negative(nearest) ? estimate.ulps : -estimate.ulps;
+    const S64 moved = static_cast<S64>(format.magnitude(nearest)) + steps;
+    return (nearest & format.sign_bit()) | std::clamp<S64>(moved, 0, format.infinity());
+}
+
+/// The result at one end of the bound.
+Bits at_bound(Format format, const Estimate& estimate, bool high) {
+    if (estimate.error == 0 || !std::isfinite(estimate.value))
+        return stepped(format, estimate, high);
+    const Bits nearest = rounded(format, estimate.value, Rounding::nearest_even);
+    if (format.is_infinite(nearest)) return nearest;
     const double end = std::clamp(estimate.value + (high ? estimate.error : -estimate.error),
                                   -estimate.limit, estimate.limit);
-    const Bits inside = rounded(format, end, high ? Rounding::down : Rounding::up);
-    // Among subnormals the bound may hold no float at all.
-    const auto value_of = [&](Bits a) {
-        return std::bit_cast<double>(math::convert(math::f64, format, a, {}));
-    };
-    const bool further =
-        high ? value_of(inside) > value_of(nearest) : value_of(inside) < value_of(nearest);
-    return further ? inside : nearest;
+    // Subnormals lie further apart than a relative bound is wide, and a GPU takes either neighbour.
+    const bool outward = std::fabs(end) < value_of(format, format.smallest_normal());
+    const Bits result = rounded(format, end, high == outward ? Rounding::up : Rounding::down);
+    const double beyond_nearest = value_of(format, result) - value_of(format, nearest);
+    return (high ? beyond_nearest > 0 : beyond_nearest < 0) ? result : nearest;
 }
 
 Bits landed(Format format, const Estimate& estimate, Approximation where) {
@@ -111,7 +119,8 @@ Estimate ex2_half(double a, Format format) {
 }
 
 Estimate tanh_half(double a, Format format) {
-    const double error = format == math::f16 ? std::exp2(-10.987) : 0x1p-8;
+    // PTX ISA says 2^-8 for bf16, which an H200 just exceeds.
+    const double error = std::exp2(format == math::f16 ? -10.987 : -7.999);
     return {.value = std::tanh(a), .error = a == 0 || std::isinf(a) ? 0 : error, .limit = 1};
 }
 
@@ -162,24 +171,21 @@ constexpr auto unary = OnSingles<estimate, float>::select;
 template <auto estimate>
 constexpr auto binary = OnSingles<estimate, float, float>::select;
 
-double source_value(Modifiers m, Format format, Bits a) {
-    return std::bit_cast<double>(
-        math::convert(math::f64, format, flushed_if_ftz(m, format, a), {}));
-}
-
 template <auto estimate>
 U32 halves(U32 packed, Modifiers m, Approximation where) {
     const Format format = m.format();
     const auto one = [&](Bits a) {
-        const Bits result = landed(format, estimate(source_value(m, format, a), format), where);
+        const Bits result =
+            landed(format, estimate(value_of(format, flushed_if_ftz(m, format, a)), format), where);
         return flushed_if_ftz(m, format, result);
     };
     return for_elements(m.type(), one, packed);
 }
 
 template <auto estimate>
-U64 gross(U64 a, Modifiers m, Approximation where) {
-    const Bits result = landed(high_word, estimate(source_value(m, high_word, a >> 32)), where);
+U64 gross(U64 a, Approximation where) {
+    const Bits result =
+        landed(high_word, estimate(value_of(high_word, high_word.flushed(a >> 32))), where);
     return high_word.flushed(result) << 32;
 }
 

@@ -134,13 +134,13 @@ Routine float_to_integer(Modifiers m) {
 
 // Float to float.
 
+/// For any result but an f32, which `.ftz` would flush.
 U64 float_from_float(U64 a, Modifiers m) {
     const Format to = m.format(0);
     const Bits source = float_source(a, m);
     if (m.has(Flag::integral))
         return clamped(m, to, math::round_to_integral(to, source, m.rounding));
-    const math::Mode mode{m.rounding, m.has(Flag::ftz) && to == math::f32};
-    return clamped(m, to, math::convert(to, m.format(1), source, mode));
+    return clamped(m, to, math::convert(to, m.format(1), source, {m.rounding}));
 }
 
 float unchanged(Modifiers /*unused*/, float a) {
@@ -152,17 +152,29 @@ F integral(Modifiers m, F a) {
     return math::host::round_to_integral(a, m.rounding);
 }
 
+/// Unlike `clamped`, this leaves a NaN its payload, as a GPU does when it narrows an f64.
+float saturated_if_sat(Modifiers m, float a) {
+    const U32 sat = m.mask(Flag::sat);
+    return std::bit_cast<float>((std::bit_cast<U32>(clamped(m, a)) & sat) |
+                                (std::bit_cast<U32>(a) & ~sat));
+}
+
 double f64_from_f32(float a, Modifiers m) {
     return flushed_if_ftz(m, a);
 }
 
 float f32_from_f64(double a, Modifiers m) {
-    return clamped(m, flushed_if_ftz(m, math::host::narrow(a, m.rounding)));
+    // Doubled, a value at the edge is rounded with all its digits, as `math::Mode` describes.
+    const float threshold = m.has(Flag::ftz) ? 2 * std::numeric_limits<float>::min() : 0;
+    const bool tiny = std::fabs(math::host::narrow(2 * a, m.rounding)) < threshold;
+    const float result = math::host::narrow(a, m.rounding);
+    return saturated_if_sat(m, tiny ? std::copysign(0.0F, result) : result);
 }
 
 template <const Format& format>
 float f32_from_half(U32 a, Modifiers m) {
-    return clamped(m, flushed_if_ftz(m, math::host::from_half<format>(a)));
+    const float value = flushed_if_ftz(m, math::host::from_half<format>(a));
+    return format == math::bf16 ? value : clamped(m, value);
 }
 
 template <const Format& format>

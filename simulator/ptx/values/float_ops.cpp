@@ -1,5 +1,7 @@
 // Correctly rounded arithmetic: PTX ISA, "Floating-Point Instructions", and their half and mixed
 // precision kin. The host computes what it can do exactly; the rest is done on integers.
+#include <algorithm>
+
 #include "simulator/math/arithmetic.hpp"
 #include "simulator/math/conversion.hpp"
 #include "simulator/ptx/values/floats.hpp"
@@ -64,6 +66,42 @@ struct Mixed {
     }
 };
 
+/// With `.ftz`, a product or quotient that the host rounds up to the smallest normal may still be
+/// tiny (see `math::Mode`). The rare warp that has such a result is computed again on integers.
+template <auto select_host, auto soft, std::size_t source_count>
+struct Underflowing {
+    template <Variant variant>
+    static void run(void* const* rows, U64 detail, const ValueContext& context) {
+        const auto m = std::bit_cast<Modifiers>(detail);
+        alignas(32) std::array<U32, lanes::count> results;
+        std::array<void*, 1 + source_count> trial{results.data()};
+        std::copy_n(rows + 1, source_count, trial.begin() + 1);
+        (select_host(m).*variant)(trial.data(), detail, context);
+
+        const auto magnitude = static_cast<U32>(m.format().magnitude(~Bits{0}));
+        const auto edge = static_cast<U32>(m.format().smallest_normal());
+        U32 at_edge = 0;
+        for (const U32 result : results) {
+            at_edge |= ((result & magnitude) == edge ? 1 : 0) |
+                       ((result >> 16 & magnitude) == edge ? 1 : 0);
+        }
+        if (at_edge != 0) return on_bits<soft>(m).portable(rows, detail, context);
+        std::ranges::copy(results, static_cast<U32*>(rows[0]));
+    }
+
+    static Routine select(Modifiers m) {
+        return m.has(Flag::ftz) ? Routine{run<&Routine::portable>, run<&Routine::vector>}
+                                : select_host(m);
+    }
+};
+
+template <auto select_host>
+constexpr auto product = Underflowing<select_host, Soft::mul, 2>::select;
+template <auto select_host>
+constexpr auto fused = Underflowing<select_host, Soft::fma, 3>::select;
+template <auto select_host>
+constexpr auto quotient = Underflowing<select_host, Soft::div, 2>::select;
+
 constexpr auto table = std::to_array<Instruction>({
     {"add [rn] [ftz] [sat] f32", "A <- A A", on_f32<Single::add>},
     {"add rz|rm|rp [ftz] [sat] f32", "A <- A A", on_f32<Directed::add>},
@@ -83,29 +121,29 @@ constexpr auto table = std::to_array<Instruction>({
     {"sub [rn|rz|rm|rp] [ftz] f32x2", "A <- A A", on_bits<Soft::sub>, "sm_100"},
     {"sub [rn|rz|rm|rp] [sat] f32 f16|bf16", "A <- B A", serial<Mixed::sub>, "sm_100"},
 
-    {"mul [rn] [ftz] [sat] f32", "A <- A A", on_f32<Single::mul>},
-    {"mul rz|rm|rp [ftz] [sat] f32", "A <- A A", on_f32<Directed::mul>},
+    {"mul [rn] [ftz] [sat] f32", "A <- A A", product<on_f32<Single::mul>>},
+    {"mul rz|rm|rp [ftz] [sat] f32", "A <- A A", product<on_f32<Directed::mul>>},
     {"mul [rn] f64", "A <- A A", on_f64<Double::mul>},
     {"mul rz|rm|rp f64", "A <- A A", on_bits<Soft::mul>},
-    {"mul [rn] [ftz] [sat] f16|f16x2", "A <- A A", on_halves<Single::mul>},
+    {"mul [rn] [ftz] [sat] f16|f16x2", "A <- A A", product<on_halves<Single::mul>>},
     {"mul [rn] bf16|bf16x2", "A <- A A", on_halves<Single::mul>},
     {"mul [rn|rz|rm|rp] [ftz] f32x2", "A <- A A", on_bits<Soft::mul>, "sm_100"},
 
-    {"fma rn [ftz] [sat] f32", "A <- A A A", on_f32<Single::fma>},
-    {"fma rz|rm|rp [ftz] [sat] f32", "A <- A A A", on_f32<Directed::fma>},
+    {"fma rn [ftz] [sat] f32", "A <- A A A", fused<on_f32<Single::fma>>},
+    {"fma rz|rm|rp [ftz] [sat] f32", "A <- A A A", fused<on_f32<Directed::fma>>},
     {"fma rn f64", "A <- A A A", on_f64<Double::fma>},
     {"fma rz|rm|rp f64", "A <- A A A", on_bits<Soft::fma>},
-    {"fma rn [ftz] [sat|relu] f16|f16x2", "A <- A A A", on_halves<fma_for_halves>},
+    {"fma rn [ftz] [sat|relu] f16|f16x2", "A <- A A A", fused<on_halves<fma_for_halves>>},
     {"fma rn [relu] bf16|bf16x2", "A <- A A A", on_halves<fma_for_halves>},
     {"fma rn|rz|rm|rp [ftz] f32x2", "A <- A A A", on_bits<Soft::fma>, "sm_100"},
     {"fma rn|rz|rm|rp [sat] f32 f16|bf16", "A <- B B A", serial<Mixed::fma>, "sm_100"},
 
-    {"mad rn [ftz] [sat] f32", "A <- A A A", on_f32<Single::fma>},
-    {"mad rz|rm|rp [ftz] [sat] f32", "A <- A A A", on_f32<Directed::fma>},
+    {"mad rn [ftz] [sat] f32", "A <- A A A", fused<on_f32<Single::fma>>},
+    {"mad rz|rm|rp [ftz] [sat] f32", "A <- A A A", fused<on_f32<Directed::fma>>},
     {"mad rn f64", "A <- A A A", on_f64<Double::fma>},
     {"mad rz|rm|rp f64", "A <- A A A", on_bits<Soft::fma>},
 
-    {"div rn [ftz] f32", "A <- A A", on_f32<Single::div>},
+    {"div rn [ftz] f32", "A <- A A", quotient<on_f32<Single::div>>},
     {"div rz|rm|rp [ftz] f32", "A <- A A", on_bits<Soft::div>},
     {"div rn f64", "A <- A A", on_f64<Double::div>},
     {"div rz|rm|rp f64", "A <- A A", on_bits<Soft::div>},

@@ -45,6 +45,15 @@ inline float clamped(Modifiers m, float a) {
     return std::bit_cast<float>(std::isnan(a) ? if_nan : number);
 }
 
+/// A NaN result of an f64 instruction is its last NaN source, made quiet, or else a fixed NaN.
+template <class... Doubles>
+double with_nan_payload(double result, Doubles... sources) {
+    constexpr U64 quiet = math::f64.smallest_normal() / 2;
+    U64 nan = math::f64.sign_bit() | math::f64.infinity();
+    ((nan = std::isnan(sources) ? std::bit_cast<U64>(sources) : nan), ...);
+    return std::isnan(result) ? std::bit_cast<double>(nan | quiet) : result;
+}
+
 /// Element 0 or 1 of a register of halves, as a source.
 template <const Format& format>
 float half_source(Modifiers m, U32 packed, int element) {
@@ -72,7 +81,9 @@ struct FloatAdapter {
         return clamped(m, flushed_if_ftz(m, function(m, flushed_if_ftz(m, a)...)));
     }
 
-    static double f64(Sources... a, Modifiers m) { return function(m, a...); }
+    static double f64(Sources... a, Modifiers m) {
+        return with_nan_payload(function(m, a...), a...);
+    }
 
     template <const Format& format>
     static U32 halves(Each<U32, Sources>... a, Modifiers m) {
@@ -87,8 +98,15 @@ struct FloatAdapter {
 
     template <class Word>
     static Word elements(Each<Word, Sources>... a, Modifiers m) {
-        return static_cast<Word>(for_elements(
-            m.type(), [m](Sources... element) { return function(m, element...); }, a...));
+        const auto one = [m](Sources... element) {
+            return clamped(m, m.format(), function(m, element...));
+        };
+        return static_cast<Word>(for_elements(m.type(), one, a...));
+    }
+
+    static double f64_bits(Each<double, Sources>... a, Modifiers m) {
+        return with_nan_payload(std::bit_cast<double>(function(m, std::bit_cast<Bits>(a)...)),
+                                a...);
     }
 };
 
@@ -122,10 +140,11 @@ Routine on_halves(Modifiers m) {
                                         : vectorised<&Adapter::template halves<math::bf16>>();
 }
 
-/// For a function of `Bits`, which sees to the modifiers itself: on each element of any type.
+/// For a function of `Bits`, which sees to `.ftz` itself: on each element of any type.
 template <auto function>
 Routine on_bits(Modifiers m) {
     using Adapter = lanes::AdapterFor<function>;
+    if (m.types[0] == Type::f64) return serial<&Adapter::f64_bits>();
     return m.type().bits == 64 ? serial<&Adapter::template elements<U64>>()
                                : serial<&Adapter::template elements<U32>>();
 }

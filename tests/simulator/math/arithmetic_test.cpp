@@ -52,9 +52,16 @@ Bits expected(Format format, const Operands& x, const Exact& exact) {
     Real a(format, flushed(x.a));
     Real b(format, flushed(x.b));
     Real c(format, flushed(x.c));
-    return flushed(rounded_by_mpfr(format, x.mode.rounding, [&](mpfr_ptr result, mpfr_rnd_t mode) {
+    const auto compute = [&](mpfr_ptr result, mpfr_rnd_t mode) {
         return exact(result, a.get(), b.get(), c.get(), mode);
-    }));
+    };
+    const Bits result = rounded_by_mpfr(format, x.mode.rounding, compute);
+    if (!x.mode.flush || format.is_nan(result)) return result;
+    Real unbounded(format.fraction_bits + 1);
+    compute(unbounded.get(), mpfr_rounding(x.mode.rounding));
+    const bool tiny =
+        mpfr_cmpabs(unbounded.get(), Real(format, format.smallest_normal()).get()) < 0;
+    return tiny ? result & format.sign_bit() : result;
 }
 
 void expect_in_every_format(const std::function<Bits(Format, const Operands&)>& ours,

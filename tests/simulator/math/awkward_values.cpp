@@ -4,6 +4,7 @@
 #include <array>
 
 #include "simulator/math/arithmetic.hpp"
+#include "simulator/math/conversion.hpp"
 
 namespace miscue::simulator::math {
 namespace {
@@ -97,12 +98,25 @@ Bits AwkwardValues::with_exponent(Format format, int exponent) {
     return below(2) * format.sign_bit() | field << format.fraction_bits | fraction;
 }
 
+Bits AwkwardValues::at_edge_of_range(Format format) {
+    constexpr std::array candidates{f32, f32, f16, bf16, e5m2, e4m3};
+    Format other = candidates[below(candidates.size())];
+    if (other.fraction_bits > format.fraction_bits) other = format;
+    const std::array edges{Bits{1}, other.smallest_normal(), other.smallest_normal(),
+                           other.largest(), 2 * other.one() - other.smallest_normal()};
+    const Bits edge = convert(format, other, edges[below(edges.size())], {});
+    const Bits quarter = Bits{1} << std::max(format.fraction_bits - other.fraction_bits - 2, 0);
+    const Bits moved = edge + (below(17) - 8) * quarter;
+    const Bits sign = below(2) * format.sign_bit();
+    return format.magnitude(moved + below(3) - 1) | sign;
+}
+
 Bits AwkwardValues::floating(Format format) {
     const int jitter = static_cast<int>(below(4)) - 2;
     switch (below(8)) {
         case 0: return engine_() & mask_of(width_of(format));
         case 1: return with_exponent(format, (below(2) == 0 ? 1 : -1) * format.bias() + jitter);
-        case 2:
+        case 2: return at_edge_of_range(format);
         case 3:
         case 4: return with_exponent(format, static_cast<int>(below(16)) - 6);
         default: break;

@@ -34,6 +34,8 @@ private:
     /// `bits` random bits, often with a tail from the `kept`th on that is a tie or next to one.
     std::uint64_t digits(int bits, int kept);
     Bits with_exponent(Format format, int exponent);
+    /// Close to where this or a shorter format underflows or overflows, or a reciprocal does.
+    Bits at_edge_of_range(Format format);
     Bits within_reach_of(Format format, Bits a);
 
     std::mt19937_64 engine_;
