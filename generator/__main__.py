@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from generator.expand import expand_all
+from generator.known_faults import read_sightings
 from generator.output import write_cases
 from generator.table import DataError
 
@@ -17,7 +18,9 @@ def main() -> int:
     parser.add_argument("--out", type=Path, required=True, help="the folder to write or update")
     options = parser.parse_args()
     try:
-        write_cases(expand_all(options.cases), options.out)
+        cases = expand_all(options.cases)
+        sightings = read_sightings(options.cases, {case.name for case in cases})
+        write_cases(cases, sightings, options.out)
     except (DataError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

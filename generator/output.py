@@ -1,10 +1,13 @@
 """Writes the sources and the manifest, whose format is in docs/manifest.md."""
 
 import json
+from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 
 from generator.covering import stable_hash
 from generator.kernel import Case
+from generator.known_faults import Sighting
 
 MANIFEST_NAME = "manifest.json"
 MANIFEST_SCHEMA = 1
@@ -32,7 +35,7 @@ def manifest_entry(case: Case) -> dict[str, object]:
     }
 
 
-def write_cases(cases: list[Case], folder: Path) -> None:
+def write_cases(cases: list[Case], sightings: list[Sighting], folder: Path) -> None:
     """Brings `folder` up to date. Of other files, only sources of earlier runs are removed."""
     sources = {folder / f"{case.name}.cu": case.source for case in cases}
     for parent in {path.parent for path in sources}:
@@ -44,9 +47,16 @@ def write_cases(cases: list[Case], folder: Path) -> None:
             path.unlink()
             if not any(path.parent.iterdir()):
                 path.parent.rmdir()
-    # A case a line keeps the file small, and easy to search and to diff.
-    lines = ",\n".join(json.dumps(manifest_entry(case), separators=(",", ":")) for case in cases)
-    _update(folder / MANIFEST_NAME, f'{{"schema":{MANIFEST_SCHEMA},"cases":[\n{lines}\n]}}\n')
+    _update(
+        folder / MANIFEST_NAME,
+        f'{{"schema":{MANIFEST_SCHEMA},"cases":{_array(map(manifest_entry, cases))},'
+        f'"known_faults":{_array(map(asdict, sightings))}}}\n',
+    )
+
+
+def _array(items: Iterable[object]) -> str:
+    """An item a line keeps the file small, and easy to search and to diff."""
+    return "[\n" + ",\n".join(json.dumps(item, separators=(",", ":")) for item in items) + "\n]"
 
 
 def _update(path: Path, text: str) -> None:

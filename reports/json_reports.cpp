@@ -62,6 +62,7 @@ std::string result_line(const Result& result) {
     put_cell(object, result);
     put_unless_empty(object, "reason", result.reason);
     put_unless_empty(object, "code", result.code);
+    put_unless_empty(object, "known_fault", result.known_fault);
     if (result.setup_error) object["setup_error"] = true;
     if (result.failure) {
         object["signature"] = result.failure->signature;

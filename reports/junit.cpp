@@ -45,7 +45,7 @@ void add_test(pugi::xml_node suite, const std::string& name, const Result& cell)
     set_text(test, "classname", cell.family);
     set_text(test, "name", name);
     count_in(suite, "tests");
-    if (standing_of(cell.verdict) == Standing::good) return;
+    if (cell.verdict == Verdict::pass) return;
 
     const auto [element, counter] = cell.failure       ? std::pair("failure", "failures")
                                     : cell.setup_error ? std::pair("error", "errors")

@@ -14,8 +14,10 @@ namespace {
 
 std::string table_entry(const Tally& tally) {
     if (tally.total() == tally.untested) return "-";
-    return fmt::format("{}/{}", tally.good, tally.good + tally.failed) +
-           (tally.failed > 0 ? " FAIL" : "");
+    return fmt::format("{}/{}", tally.passed, tally.total() - tally.untested) +
+           (tally.failed > 0  ? " FAIL"
+            : tally.known > 0 ? " known"
+                              : "");
 }
 
 std::string family_table(const RunRecord& run) {
@@ -59,15 +61,16 @@ std::string finding_text(const Finding& finding, std::size_t number, std::size_t
            cell_lines(finding) + describe_failure(*finding.example, "  ");
 }
 
-std::string untested_lines(const RunRecord& run) {
-    constexpr std::size_t most_lines = 12;
+/// Why cells neither passed nor failed.
+std::string remark_lines(const RunRecord& run) {
+    constexpr std::size_t most_lines = 20;
     struct Group {
         std::size_t cells = 0;
         std::set<std::string> profiles;
     };
     std::map<std::tuple<bool, Verdict, std::string>, Group> groups;  // Set-up errors come first.
     for (const Result& cell : run.results) {
-        if (standing_of(cell.verdict) != Standing::untested) continue;
+        if (cell.verdict == Verdict::pass || cell.failure) continue;
         Group& group = groups[{!cell.setup_error, cell.verdict, cell.reason}];
         ++group.cells;
         group.profiles.insert(cell.profile);
@@ -131,7 +134,7 @@ std::string format_summary(const RunRecord& run, const std::vector<Finding>& fin
     for (std::size_t i = 0; i < findings.size(); ++i) {
         text += finding_text(findings[i], i + 1, findings.size());
     }
-    return text + "\n" + untested_lines(run) + engine_lines(run) + count_line(run);
+    return text + "\n" + remark_lines(run) + engine_lines(run) + count_line(run);
 }
 
 }  // namespace miscue

@@ -37,8 +37,9 @@ struct Result {
     std::string arch;
     EngineKind engine = EngineKind::none;  ///< `none` if nothing was executed.
     Verdict verdict = Verdict::not_run;
-    std::string reason;  ///< For every verdict but `pass`.
-    std::string code;    ///< A digest of the kernel's machine code, if it was built.
+    std::string reason;       ///< For every verdict but `pass`.
+    std::string code;         ///< A digest of the kernel's machine code, if it was built.
+    std::string known_fault;  ///< Its name, for `expected-failure` and `unexpected-pass`.
     /// The cell is `not-run` through trouble with the machine, so the run is incomplete.
     bool setup_error = false;
     std::shared_ptr<const Failure> failure;  ///< Set if and only if the verdict is a failure.

@@ -7,7 +7,8 @@ namespace miscue {
 
 void Tally::add(Verdict verdict) {
     switch (standing_of(verdict)) {
-        case Standing::good: ++good; break;
+        case Standing::passed: ++passed; break;
+        case Standing::known: ++known; break;
         case Standing::failed: ++failed; break;
         case Standing::untested: ++untested; break;
     }

@@ -42,12 +42,13 @@ struct RunRecord {
 };
 
 struct Tally {
-    std::size_t good = 0;
+    std::size_t passed = 0;
+    std::size_t known = 0;
     std::size_t failed = 0;
     std::size_t untested = 0;
 
     void add(Verdict verdict);
-    [[nodiscard]] std::size_t total() const { return good + failed + untested; }
+    [[nodiscard]] std::size_t total() const { return passed + known + failed + untested; }
 };
 
 /// How many different machine codes ran on a GPU.

@@ -21,7 +21,7 @@ enum class Verdict {
 };
 
 /// What a verdict means for the run.
-enum class Standing { good, failed, untested };
+enum class Standing { passed, known, failed, untested };
 
 struct VerdictRow {
     Verdict verdict;
@@ -30,14 +30,14 @@ struct VerdictRow {
 };
 
 inline constexpr std::array<VerdictRow, 11> verdict_rows{{
-    {Verdict::pass, "pass", Standing::good},
+    {Verdict::pass, "pass", Standing::passed},
     {Verdict::wrong_result, "wrong-result", Standing::failed},
     {Verdict::runtime_fault, "runtime-fault", Standing::failed},
     {Verdict::compiler_crash, "compiler-crash", Standing::failed},
     {Verdict::rejected, "rejected", Standing::failed},
     {Verdict::timeout, "timeout", Standing::failed},
     {Verdict::flaky, "flaky", Standing::failed},
-    {Verdict::expected_failure, "expected-failure", Standing::good},
+    {Verdict::expected_failure, "expected-failure", Standing::known},
     {Verdict::unexpected_pass, "unexpected-pass", Standing::failed},
     {Verdict::unsupported, "unsupported", Standing::untested},
     {Verdict::not_run, "not-run", Standing::untested},

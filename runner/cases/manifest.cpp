@@ -71,6 +71,15 @@ Case read_case(json& entry, const fs::path& folder) {
     return read;
 }
 
+KnownFault read_known_fault(const json& entry) {
+    return {.name = entry.at("fault"),
+            .blame = entry.at("blame") == name_of(Blame::cicc) ? Blame::cicc : Blame::ptxas,
+            .cases = entry.at("cases"),
+            .toolkits = entry.at("toolkits"),
+            .archs = entry.at("archs"),
+            .profiles = entry.at("profiles")};
+}
+
 }  // namespace
 
 Manifest::Manifest(const fs::path& folder) {
@@ -88,6 +97,9 @@ Manifest::Manifest(const fs::path& folder) {
             if (is_new) batches_.push_back({.name = batch->first});
             cases_.push_back(read_case(entry, folder));
             cases_.back().batch = batch->second;
+        }
+        for (const json& entry : document.at("known_faults")) {
+            known_faults_.push_back(read_known_fault(entry));
         }
     } catch (const std::exception& error) {
         throw SetupError(fmt::format("cannot use the manifest: {}", error.what()),

@@ -6,6 +6,7 @@
 
 #include "base/support/text.hpp"
 #include "runner/cases/case.hpp"
+#include "runner/cases/known_fault.hpp"
 
 namespace miscue {
 
@@ -24,6 +25,7 @@ public:
 
     [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
     [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
+    [[nodiscard]] const std::vector<KnownFault>& known_faults() const { return known_faults_; }
     [[nodiscard]] Words case_names() const;
 
     /// Throws `UsageError`, with the nearest name.
@@ -36,6 +38,7 @@ public:
 private:
     std::vector<Case> cases_;
     std::vector<Batch> batches_;
+    std::vector<KnownFault> known_faults_;
 };
 
 /// The translation unit that holds these cases.

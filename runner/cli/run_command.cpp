@@ -88,7 +88,7 @@ void require_complete(const RunRecord& run, const Settings& settings, const gpu:
     }
     Tally tally;
     for (const Result& cell : run.results) tally.add(cell.verdict);
-    if (tally.good == 0) {
+    if (tally.untested == tally.total()) {
         throw SetupError("no cell was run", "the reasons are above; `miscue doctor` may tell more");
     }
     if (settings.required_engine == EngineKind::none) return;
@@ -107,7 +107,8 @@ ExitCode run_command(const Settings& settings) {
     const Cases selected = select_cases(manifest, settings);
     Workspace workspace(settings);
     const gpu::Greeting& gpus = workspace.gpu->found();
-    const Plan plan = make_plan(manifest, selected, workspace.recipes, gpus, settings.engine);
+    Plan plan = make_plan(manifest, selected, workspace.recipes, gpus, settings.engine);
+    if (settings.expects_known_faults) plan.known_faults = manifest.known_faults();
 
     OutputFolder out(settings.out);
     RunRecord run = describe_run(settings, workspace, plan);

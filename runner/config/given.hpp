@@ -29,7 +29,7 @@ struct SettingRow {
     const char* help;
 };
 
-inline constexpr std::array<SettingRow, 13> setting_rows{{
+inline constexpr std::array<SettingRow, 14> setting_rows{{
     {"suite", "--suite", SettingType::word, "quick|full", "The suite; quick by default"},
     {"filters", "--filter", SettingType::words, "GLOB", "Only these cases or this family"},
     {"profiles", "--profile", SettingType::words, "NAME", "A profile; the suite's by default"},
@@ -43,6 +43,8 @@ inline constexpr std::array<SettingRow, 13> setting_rows{{
      "Exit 3 if a cell had to settle for less than this engine"},
     {"checkers", "--checkers", SettingType::word, "none|unoptimised|all",
      "Which PTX is checked for races and uninitialised values"},
+    {"known-faults", "--known-faults", SettingType::word, "expect|report",
+     "Whether recorded faults of nvcc are expected, or are findings"},
     {"jobs", "-j,--jobs", SettingType::number, "N", "Builds at a time; one a core by default"},
     {"build-timeout", "--build-timeout", SettingType::number, "SECONDS",
      "The limit for one nvcc command; 120 by default"},

@@ -94,7 +94,7 @@ void choose_profiles(const GivenSettings& given, Settings& settings) {
 Words repeated_flags_of(const GivenSettings& given) {
     Words flags;
     if (!given.file.empty()) flags = {"--config", std::filesystem::absolute(given.file)};
-    for (const std::string key : {"checkers", "build-timeout", "launch-timeout"}) {
+    for (const std::string key : {"checkers", "known-faults", "build-timeout", "launch-timeout"}) {
         if (!given.values.contains(key)) continue;
         flags.insert(flags.end(), {"--" + key, last_value(given, key, "").text});
     }
@@ -114,6 +114,8 @@ Settings resolve_settings(const GivenSettings& given) {
                       .out = folder_of(given, "out", "miscue-out"),
                       .repeated_flags = repeated_flags_of(given)};
     choose_profiles(given, settings);
+    settings.expects_known_faults = choice_of(last_value(given, "known-faults", "expect"),
+                                              "known-faults value", {"expect", "report"}) == 0;
     if (const GivenValue required = last_value(given, "require-engine", "none");
         required.text != "none") {
         settings.required_engine =

@@ -20,6 +20,7 @@ struct Settings {
     std::vector<GivenValue> archs;     ///< Checked later, since a toolkit may know new ones.
     std::optional<EngineKind> engine;  ///< Nothing for `auto`.
     EngineKind required_engine = EngineKind::none;
+    bool expects_known_faults = true;
     RunOptions run;
     std::filesystem::path out;
     /// Flags that a command needs to judge one cell as this run does.

@@ -1,1 +1,1 @@
-miscue_library(judge SOURCES compare.cpp investigator.cpp trial.cpp DEPENDS miscue_build)
+miscue_library(judge SOURCES compare.cpp expectation.cpp investigator.cpp trial.cpp DEPENDS miscue_build)

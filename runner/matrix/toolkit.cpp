@@ -72,7 +72,8 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
     const fs::path libdevice = dry_run.setting("NVVMIR_LIBRARY_DIR");
     const fs::path libnvvm = libdevice / "../lib64/libnvvm.so";
     std::error_code ignored;
-    const fs::path& real_folder = toolkit.real_folder = fs::canonical(dry_run.setting("_HERE_"), ignored);
+    const fs::path& real_folder = toolkit.real_folder =
+        fs::canonical(dry_run.setting("_HERE_"), ignored);
     std::vector<fs::path> tools{nvcc, real_folder / "nvcc", real_folder / "nvcc.profile",
                                 libdevice / "libdevice.10.bc", libnvvm};
     for (const char* stage : {"cicc", "ptxas", "nvlink", "fatbinary", "cudafe++"}) {

@@ -13,8 +13,8 @@ struct Toolkit {
     std::string version;  ///< Such as `13.0.88`.
     std::filesystem::path nvcc;
     std::filesystem::path real_folder;  ///< That of the real nvcc, if `nvcc` is a wrapper too.
-    std::string digest;  ///< Of the contents of its tools: its identity.
-    Words archs;         ///< Without suffixes.
+    std::string digest;                 ///< Of the contents of its tools: its identity.
+    Words archs;                        ///< Without suffixes.
     bool has_libnvvm = false;
 
     [[nodiscard]] int major_version() const { return std::stoi(version); }

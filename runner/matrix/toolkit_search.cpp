@@ -109,7 +109,8 @@ FoundToolkits find_toolkits(const Words& names) {
         try {
             Toolkit toolkit = inspect_toolkit(nvcc);
             // A wrapper script and the nvcc behind it are one installation; the first found counts.
-            if (std::ranges::count(found.toolkits, toolkit.real_folder, &Toolkit::real_folder) == 0) {
+            if (std::ranges::count(found.toolkits, toolkit.real_folder, &Toolkit::real_folder) ==
+                0) {
                 add_toolkit(found.toolkits, std::move(toolkit));
             }
         } catch (const Error& error) {

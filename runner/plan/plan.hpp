@@ -28,6 +28,7 @@ struct BatchSelection {
 struct Plan {
     std::vector<BatchSelection> batches;
     std::vector<Column> columns;
+    std::vector<KnownFault> known_faults;  ///< The failures to expect.
 
     [[nodiscard]] std::size_t case_count() const;
     [[nodiscard]] std::size_t cell_count() const { return case_count() * columns.size(); }

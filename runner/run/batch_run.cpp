@@ -6,6 +6,7 @@
 
 #include "base/support/error.hpp"
 #include "runner/build/isolate.hpp"
+#include "runner/judge/expectation.hpp"
 
 namespace miscue {
 namespace {
@@ -33,7 +34,9 @@ std::string why_unsupported(const Column& column, const Batch& batch) {
     return column.recipe.arch.number < needed ? fmt::format("the case needs sm_{}", needed) : "";
 }
 
-double source_size_of(const Batch& batch) {
+/// A case that builds alone may be a large template behind a short source, so it starts early.
+double front_priority(const Batch& batch) {
+    if (batch.cases.size() == 1) return back_priority / 2;
     double size = 0;
     std::error_code ignored;
     for (const Case* member : batch.cases) {
@@ -58,7 +61,7 @@ void BatchRun::start(const std::vector<Column>& columns) {
         });
         (group == groups.end() ? groups.emplace_back() : *group).push_back(&column);
     }
-    const double priority = source_size_of(*selection_.batch);
+    const double priority = front_priority(*selection_.batch);
     for (const Columns& sharers : groups) {
         services_.pool.add(core_lane, priority,
                            [self = shared_from_this(), sharers] { self->build_front(sharers); });
@@ -144,7 +147,12 @@ void BatchRun::execute(const Column& column, const Case& source, const UnitBuild
         result.reason = fmt::format("set-up error: {}", error.what());
         result.setup_error = true;
     }
-    if (!trial.failed()) {
+    if (auto surprise =
+            apply_known_faults(services_.known_faults, column.recipe.toolkit->version, result)) {
+        report_failure(column, source, std::move(result), std::move(*surprise));
+        return;
+    }
+    if (standing_of(result.verdict) != Standing::failed) {
         services_.listener.verdict(std::move(result));
         return;
     }

@@ -26,6 +26,7 @@ struct Listener {
 
 /// What the batches of a run share.
 struct RunServices {
+    const std::vector<KnownFault>& known_faults;
     Compiler& compiler;
     Investigator& investigator;
     Engine& gpu;

@@ -9,7 +9,8 @@ Costs run_plan(const Plan& plan, const RunOptions& options, gpu::GpuEngine& gpu,
     PtxEngine ptx(options.checkers, options.launch_time_limit);
     std::atomic<std::size_t> launches = 0;
     TaskPool pool({options.jobs, static_cast<unsigned>(gpu.found().devices.size())});
-    const RunServices services{compiler, investigator, gpu, ptx, listener, pool, launches};
+    const RunServices services{plan.known_faults, compiler, investigator, gpu, ptx,
+                               listener,          pool,     launches};
 
     // As a task, so that a failure here stops the pool like any other.
     pool.add(core_lane, 0, [&] {

@@ -112,6 +112,30 @@ class CommandTest(unittest.TestCase):
             with self.subTest(message):
                 self.assert_refused(FAMILY.replace(old, new), "struct_split/family.toml", message)
 
+    def test_known_faults_reach_the_manifest_and_must_name_real_cases(self) -> None:
+        record = """
+            schema = 1
+            [faults.toy]
+            blame = "cicc"
+            [[faults.toy.seen]]
+            cases = ["struct_split/u8-if"]
+            toolkits = ["13.0.88"]
+            archs = ["sm_90"]
+            profiles = ["default"]
+        """
+        file = self.cases / "known/faults.toml"
+        file.parent.mkdir()
+        file.write_text(record)
+        self.assertEqual(self.generate(), (0, ""))
+        (known,) = json.loads((self.out / "manifest.json").read_text())["known_faults"]
+        self.assertEqual((known["fault"], known["cases"]), ("toy", ["struct_split/u8-if"]))
+        for old, new, message in [
+            ("u8-if", "u8-fi", "did you mean `struct_split/u8-if`"),
+            ("13.0.88", "13.0", "faults.toy.seen[0].toolkits"),
+        ]:
+            file.write_text(record.replace(old, new))
+            self.assert_refused(FAMILY, "faults.toml", message)
+
     def test_refuses_a_combination_with_undefined_behaviour(self) -> None:
         family = FAMILY.replace('"natural"', '"packed"').replace('"switch"]', '"pointer"]')
         self.assert_refused(family, "`groups.select.exclude`: must rule out", "misaligned")

@@ -1,0 +1,2 @@
+miscue_test(base LABEL unit SOURCES process_test.cpp task_pool_test.cpp text_test.cpp
+    DEPENDS miscue_support nlohmann_json::nlohmann_json)

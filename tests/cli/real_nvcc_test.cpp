@@ -1,0 +1,69 @@
+// What miscue assumes about nvcc, held against the installed one. The GPU is the fake.
+#include "tests/cli/real_machine.hpp"
+
+namespace miscue::test {
+namespace {
+
+using testing::HasSubstr;
+using RealNvcc = WithNvcc<FakeMachine>;
+
+TEST_F(RealNvcc, BuildsEveryProfile) {
+    ASSERT_THAT(miscue({"run", "--toolkit", nvcc, "--suite", "full", "--arch", "sm_90", "--filter",
+                        names[0]}),
+                ExitsWith(0));
+    std::map<std::string, std::string> codes;
+    for (const Json& cell : lines_of("results.jsonl")) {
+        if (cell["verdict"] == "pass") {
+            codes[cell["profile"]] = cell["code"];
+        } else {
+            EXPECT_EQ(cell["verdict"], "unsupported");
+            EXPECT_THAT(cell["profile"].get<std::string>(), testing::AnyOf("dlto", "fast-compile"));
+        }
+    }
+    EXPECT_NE(codes.at("default"), codes.at("debug"));
+    EXPECT_NE(codes.at("default"), codes.at("ptxas-O0"));
+}
+
+TEST_F(RealNvcc, MachineCodeThatDepartsFromRightPtxIsPtxass) {
+    variables["FAKE_GPU_BEHAVIOUR"] = "wrong";
+    ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0], "--profile", "rdc"}), ExitsWith(1));
+    EXPECT_EQ(cell_of(names[0])["confirmation"], "confirmed");
+    EXPECT_EQ(cell_of(names[0])["blame"], "ptxas");
+}
+
+TEST_F(RealNvcc, SimulatesIdenticalPtxOnceAndSaysThatPtxasWasNotTested) {
+    variables["FAKE_GPUS"] = "";
+    const ProcessResult result =
+        run({"--toolkit", nvcc, "--filter", names[0], "--arch", "sm_80", "--arch", "sm_90",
+             "--profile", "default", "--profile", "ptxas-O1"});
+    ASSERT_THAT(result, ExitsWith(0));
+    EXPECT_EQ(count_by("verdict"), (Counts{{"pass", 2}, {"not-run", 2}}));
+    EXPECT_EQ(Json::parse(read_file(root / "miscue-out/run.json"))["costs"]["launches"], 1);
+    EXPECT_THAT(result.output, HasSubstr("ptxas was not tested"));
+}
+
+TEST_F(RealNvcc, AHeaderThatAProfileIncludesIsWatched) {
+    write_file(root / "extra.h", "\n");
+    write_file(root / "miscue.toml",
+               "[profile.mine]\nflags = ['-include', '" + root.string() + "/extra.h']");
+    const Words flags{"--toolkit", nvcc, "--filter", names[0], "--profile", "mine"};
+    ASSERT_THAT(run(flags), ExitsWith(0));
+    EXPECT_THAT(run(flags).output, HasSubstr("(0 compiles"));
+    write_file(root / "extra.h", "#error edited\n");
+    EXPECT_THAT(run(flags), ExitsWith(3));
+}
+
+TEST_F(RealNvcc, ExecutesNothingFromOurFoldersOrEnvironment) {
+    const fs::path unsafe = root / ("$(touch " + root.string() + "/executed)");
+    create_folders(unsafe);
+    variables["TMPDIR"] = unsafe;
+    variables["NVCC_APPEND_FLAGS"] = "--no-such-flag";
+    Command in_unsafe_folder =
+        command(run_arguments({"--toolkit", nvcc, "--filter", names[0], "--cache-dir", unsafe}));
+    in_unsafe_folder.folder = unsafe;
+    EXPECT_THAT(run_process(in_unsafe_folder, Seconds(300)), ExitsWith(0));
+    EXPECT_FALSE(fs::exists(root / "executed"));
+}
+
+}  // namespace
+}  // namespace miscue::test

@@ -1,0 +1,40 @@
+#include "runner/build/cache.hpp"
+
+#include <gtest/gtest.h>
+
+#include "base/support/files.hpp"
+#include "base/support/task_pool.hpp"
+#include "runner/build/cubin.hpp"
+
+namespace miscue {
+namespace {
+
+TEST(Cache, ReadersNeverSeeAHalfWrittenEntry) {
+    const TempFolder folder;
+    const Key key("test/1");
+    const std::string output = std::string("\n\0\xff", 3) + std::string(300'000, 'x');
+    Cache(folder.path()).store(key, {.output = output}, {});
+    for_each_index(200, 4, [&](std::size_t i) {
+        Cache cache(folder.path());
+        if (i % 2 == 0) cache.store(key, {.output = output}, {});
+        EXPECT_TRUE(cache.find(key).value_or(CacheEntry{}).output == output);
+    });
+    EXPECT_FALSE(Cache(folder.path()).find(Key("test/2")));
+}
+
+TEST(Cache, ReadsMakeRules) {
+    EXPECT_EQ(prerequisites_in("unit.o: unit.cu /a\\ b/c.h \\\n /d\\#$$.h\n"),
+              (Words{"unit.cu", "/a b/c.h", "/d#$.h"}));
+    EXPECT_EQ(prerequisites_in(""), Words{});
+}
+
+TEST(Cubin, ACutOffElfFileIsRefusedWithoutACrash) {
+    const std::string elf = read_file("/bin/true");
+    EXPECT_TRUE(machine_codes(elf));
+    for (std::size_t size = 0; size < elf.size(); size += 1 + size / 50) {
+        EXPECT_FALSE(machine_codes(std::string_view(elf).substr(0, size))) << size;
+    }
+}
+
+}  // namespace
+}  // namespace miscue
