@@ -21,11 +21,11 @@ void AsyncCopies::commit(LaneMask lanes) {
     for (const unsigned lane : EachBit{lanes}) ++committed_[lane];
 }
 
-void AsyncCopies::wait(Warp& warp, const Path& path, std::uint32_t keep) {
+void AsyncCopies::wait(Warp& warp, const Path& path, std::optional<std::uint32_t> keep) {
     for (Copy& copy : copies_) {
         LaneMask due = 0;
         for (const unsigned lane : EachBit{copy.lanes & path.lanes}) {
-            if (committed_[lane] - copy.groups[lane] > keep) due |= lane_bit[lane];
+            if (!keep || committed_[lane] - copy.groups[lane] > *keep) due |= lane_bit[lane];
         }
         store(warp, {path.frame, path.pc, due}, copy.access, {copy.base, copy.offset}, copy.data);
         copy.lanes &= ~due;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "simulator/core/access.hpp"
@@ -20,8 +21,9 @@ public:
                const Payload& data);
     /// Closes the current group of each lane.
     void commit(LaneMask lanes);
-    /// Completes all but the `keep` newest groups of each lane.
-    void wait(Warp& warp, const Path& path, std::uint32_t keep);
+    /// Completes all but the `keep` newest groups of each lane. With no `keep`, also the open
+    /// group.
+    void wait(Warp& warp, const Path& path, std::optional<std::uint32_t> keep);
 
 private:
     struct Copy {

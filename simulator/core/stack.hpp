@@ -61,7 +61,8 @@ public:
     /// The variable of `frame` or of its callers that holds `address`, if any.
     static const Extent* find(const Frame& frame, std::uint64_t address);
 
-    // These take valid, aligned addresses: one for all lanes, or one for each.
+    // These take one valid address for all lanes, or one for each. An access must start on a word
+    // or lie within one.
     void load(std::uint32_t address, unsigned size, Payload& data) const;
     void store(std::uint32_t address, unsigned size, const Payload& data, LaneMask lanes);
     void load(const Words& addresses, unsigned size, Payload& data, LaneMask lanes) const;

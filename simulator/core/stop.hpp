@@ -18,6 +18,7 @@ inline constexpr Site most_sites = 1U << site_bits;
 namespace cause {
 inline constexpr std::string_view out_of_bounds = "out-of-bounds";
 inline constexpr std::string_view misaligned = "misaligned";
+inline constexpr std::string_view misaligned_parameter = "misaligned-parameter";
 inline constexpr std::string_view address_space = "address-space";
 inline constexpr std::string_view uninitialised = "uninitialised";
 inline constexpr std::string_view race = "race";

@@ -9,6 +9,7 @@ miscue_library(sim_ptx
         execute/basic_ops.cpp
         execute/machine.cpp
         execute/undefined_bits.cpp
+        instructions/async_instructions.cpp
         instructions/atomic_instructions.cpp
         instructions/barrier_instructions.cpp
         instructions/call_instructions.cpp

@@ -3,7 +3,15 @@ add_subdirectory(values)
 
 miscue_test(simulator LABEL unit
     SOURCES
+        collectives_test.cpp
         control_test.cpp
         memory_test.cpp
+        module_test.cpp
         ptx_kernel.cpp
+        race_test.cpp
+        services_test.cpp
+        uninitialised_test.cpp
     DEPENDS miscue_sim_ptx)
+
+miscue_test(simulator_nvcc LABEL nvcc SOURCES nvcc_test.cpp ptx_kernel.cpp
+    DEPENDS miscue_sim_ptx miscue_support)

@@ -192,6 +192,14 @@ TEST(Memory, ALocalDiesWithItsCall) {
     EXPECT_TRUE(faults(kernel, "out-of-bounds", {"local"}));
 }
 
+TEST(Memory, AMisalignedParameterOfACallHasItsOwnCause) {
+    const std::string store = ".param .align 1 .b8 packed[12]; st.param.b32 [packed+";
+    EXPECT_TRUE(faults({store + "7], 1;"}, "misaligned-parameter", {"offset 7"}));
+    EXPECT_EQ(
+        one_thread(store + "8], -1; st.param.b16 [packed+9], 0; ld.param.b32 %v, [packed+8];"),
+        0xFF0000FF);
+}
+
 TEST(Memory, TheDroppedTailOfAWidenedLoadMayOverrun) {
     const std::string load = "ld.global.v4.u32 {%r0, %r1, %v, %r3}, [%data];";
     EXPECT_EQ(one_thread(load, {1, 2, 3}), 3);

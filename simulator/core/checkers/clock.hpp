@@ -13,6 +13,7 @@ using Time = std::uint32_t;
 class Clock {
 public:
     [[nodiscard]] bool empty() const { return root_ == nullptr; }
+    [[nodiscard]] bool is_copy_of(const Clock& other) const { return root_ == other.root_; }
     [[nodiscard]] Time at(std::uint64_t key) const;
     void raise(std::uint64_t key, Time time);
     /// Raises each key to its time in `other`.

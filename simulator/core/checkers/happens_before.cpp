@@ -178,9 +178,16 @@ void HappensBefore::strong_read(const Warp& warp, unsigned lane, std::uint64_t a
         if (places[level]->empty()) continue;
         const auto found = places[level]->find(address / 4);
         if (found == places[level]->end()) continue;
+        const Flag& flag = found->second;
         Knowledge& knowledge = knowledge_of(warp, lane);
-        (acquires(access.order) ? knowledge.ordered : knowledge.observed[level])
-            .join(found->second);
+        // The two flags share no nodes, so joining both would walk the whole of the block's.
+        const bool redundant =
+            level == block_scope && access.scope == Scope::device && !flag.block_only;
+        if (!acquires(access.order)) {
+            knowledge.observed[level].join(flag.clock);
+        } else if (!redundant) {
+            knowledge.ordered.join(flag.clock);
+        }
     }
 }
 
@@ -191,15 +198,19 @@ void HappensBefore::strong_write(const Warp& warp, unsigned lane, std::uint64_t 
     const Clock past = releases(access.order) ? past_of(warp, lane) : Clock{};
     const Scope scope = space_of(address) == Space::shared ? Scope::block : access.scope;
     const std::array places{&block.released, &released_};
+    std::array<Clock, 2> published;
     for (std::size_t level = 0; level < scopes_within(scope); ++level) {
-        Clock published = past;
-        published.join(block.common.fenced[level]);
-        if (!state.lanes.empty()) published.join(state.lanes[lane].fenced[level]);
-        if (published.empty()) continue;
+        published[level] = past;
+        published[level].join(block.common.fenced[level]);
+        if (!state.lanes.empty()) published[level].join(state.lanes[lane].fenced[level]);
+    }
+    for (const std::size_t level : {block_scope, device_scope}) {
+        if (published[level].empty()) continue;
         const auto [place, is_new] = places[level]->try_emplace(address / 4);
         constexpr std::uint64_t bytes_per_flag = 64;
         if (is_new && level == device_scope) warp.device.limit.take(bytes_per_flag);
-        place->second.join(published);
+        place->second.clock.join(published[level]);
+        place->second.block_only |= !published[level].is_copy_of(published[device_scope]);
     }
 }
 

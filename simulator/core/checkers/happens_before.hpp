@@ -32,6 +32,13 @@ class HappensBefore {
         void join(const Knowledge& other);
     };
 
+    /// What the strong writes to one word have released, within a block or to the whole device.
+    struct Flag {
+        Clock clock;
+        bool block_only = false;  ///< Whether some of it is missing from the device's flag.
+    };
+    using Flags = std::unordered_map<std::uint64_t, Flag>;
+
     struct WarpState {
         Time stamp = 0;
         Time whole_sync = 0;
@@ -45,7 +52,7 @@ class HappensBefore {
         Knowledge common;
         std::vector<WarpState> warps;
         std::array<Knowledge, barriers_per_block> barriers;
-        std::unordered_map<std::uint64_t, Clock> released;
+        Flags released;
     };
 
 public:
@@ -99,7 +106,7 @@ private:
 
     Time now_ = 0;
     std::vector<std::unique_ptr<BlockState>> blocks_;  ///< By slot.
-    std::unordered_map<std::uint64_t, Clock> released_;
+    Flags released_;
 };
 
 }  // namespace miscue::simulator

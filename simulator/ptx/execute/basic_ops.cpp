@@ -27,6 +27,13 @@ const Op* run_negate_predicate(const Op& op, Machine& machine) {
     return &op + 1;
 }
 
+const Op* run_repack(const Op& op, Machine& machine) {
+    Payload data;
+    pack(machine, machine.sources(op), data);
+    unpack(machine, data, machine.results(op));
+    return &op + 1;
+}
+
 const Op* run_frame_address(const Op& op, Machine& machine) {
     machine.set_uniform(machine.results(op)[0], machine.path().frame->base + op.detail);
     return &op + 1;

@@ -10,6 +10,8 @@ namespace miscue::simulator::ptx {
 /// Between rows of any width: it truncates, or extends as the source's sign says.
 const Op* run_copy(const Op& op, Machine& machine);
 const Op* run_negate_predicate(const Op& op, Machine& machine);
+/// Packs the sources, and unpacks that into the results.
+const Op* run_repack(const Op& op, Machine& machine);
 /// The local address of the frame, plus `detail`.
 const Op* run_frame_address(const Op& op, Machine& machine);
 

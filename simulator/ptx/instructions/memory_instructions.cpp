@@ -1,6 +1,5 @@
-// Loads, stores and asynchronous copies.
+// Loads and stores.
 #include <array>
-#include <utility>
 
 #include "simulator/core/memory.hpp"
 #include "simulator/ptx/execute/basic_ops.hpp"
@@ -41,6 +40,13 @@ const Op* run_store_slot(const Op& op, Machine& machine) {
     return &op + 1;
 }
 
+/// The compiler lays out the parameters of calls, so this has a cause of its own.
+const Op* run_misaligned_parameter(const Op& op, Machine& machine) {
+    machine.warp().fault(first_lane(machine.lanes()), op.site, cause::misaligned_parameter,
+                         "makes a misaligned access at offset " + std::to_string(op.detail) +
+                             " of a parameter or result of a call");
+}
+
 struct Transfer {
     Access access;
     const DataType& type;
@@ -67,13 +73,19 @@ Transfer take_transfer(Decoder& decoder, std::size_t address_argument) {
 
     const std::span address = decoder.terms(address_argument, Argument::Shape::address);
     const std::optional<Extent> slot = decoder.frame_slot(address.front());
+    const std::uint64_t offset = address.front().value;
+    bool aligned = offset % access.size == 0;
+    if (slot && access.space == Space::parameter) {
+        // ptxas passes these in registers, and on a GPU only an access that spans two goes wrong.
+        aligned = offset % 4 == 0 || offset % 4 + access.size <= 4;
+        if (!aligned) decoder.emit(run_misaligned_parameter, {}, {}).detail = offset;
+    }
     // The parameters of a function, unlike those of a kernel, are in local memory.
     if (access.space == Space::parameter && (slot || !decoder.function.is_kernel)) {
         access.space = Space::local;
     }
-    const std::uint64_t offset = address.front().value;
     if (slot && access.space == Space::local && address.size() == 1 && offset < slot->size &&
-        offset + access.size <= slot->size && (slot->offset + offset) % access.size == 0) {
+        offset + access.size <= slot->size && aligned) {
         transfer.frame_offset = static_cast<std::uint32_t>(slot->offset + offset);
     }
     return transfer;
@@ -123,100 +135,6 @@ void decode_st(Decoder& decoder) {
                 sources);
 }
 
-/// Its sources are how many bytes to read, the address to read, and the address to write.
-const Op* run_start_copy(const Op& op, Machine& machine) {
-    const std::span sources = machine.sources(op);
-    machine.use(op, sources[0], "the size of a copy");
-    machine.use(op, sources[1], "an address");
-    Warp& warp = machine.warp();
-    const Words& sizes = machine.words(sources[0]);
-    Payload data{};
-    for (Path left = machine.path(); left.lanes != 0;) {
-        const std::uint32_t size = sizes[first_lane(left.lanes)];
-        const Path group{left.frame, left.pc, left.lanes & lanes_equal(sizes, size)};
-        left.lanes &= ~group.lanes;
-        if (size > op.access.size) {
-            warp.fault(first_lane(group.lanes), op.site, cause::out_of_bounds,
-                       "reads more than its copy writes");
-        }
-        if (size == 0) continue;
-        Access read = op.access;
-        read.space = Space::global;
-        read.used_bytes = low_bits(size);
-        Payload part;
-        load(warp, group, read, {machine.wides(sources[1])}, part);
-        for (unsigned plane = 0; plane < machine.planes(); ++plane) {
-            for (unsigned word = 0; 4 * word < size; ++word) {
-                Words& row = part[plane][word];
-                extract(row, row, 0, std::min(8 * size - 32 * word, 32U), false);
-                blend(data[plane][word], row, group.lanes);
-            }
-        }
-    }
-    warp.async_copies.start(warp, machine.lanes(), op.access, addresses_of(op, machine), data);
-    return &op + 1;
-}
-
-const Op* run_commit_copies(const Op& op, Machine& machine) {
-    machine.warp().async_copies.commit(machine.lanes());
-    return &op + 1;
-}
-
-const Op* run_await_copies(const Op& op, Machine& machine) {
-    machine.warp().async_copies.wait(machine.warp(), machine.path(), op.variant);
-    return &op + 1;
-}
-
-void decode_copy_start(Decoder& decoder) {
-    Suffixes& suffixes = decoder.suffixes;
-    if (!suffixes.take_any({"ca", "cg"}) || !suffixes.take_any({"shared", "shared::cta"})) {
-        throw NotModelled{};
-    }
-    suffixes.require("global");
-    const std::size_t count = decoder.arguments().size() - take_cache_hints(suffixes);
-    const std::uint64_t size = decoder.integer(2);
-    if ((size != 4 && size != 8 && size != 16) || count < 3 || count > 4)
-        throw NotModelled{"an operand"};
-
-    ConstantPool& constants = decoder.linkage.constants;
-    Operand read_size = constants.uniform(word_type, size);
-    if (count == 4) {
-        const Term& given = decoder.term(3);
-        if (given.kind == Term::Kind::reg && decoder.function.register_bits[given.index] == 1) {
-            const Operand whole = std::exchange(read_size, decoder.code.new_register(word_type));
-            emit_value(
-                decoder, "selp.b32", {read_size},
-                {constants.uniform(word_type, 0), whole, decoder.source(given, predicate_type)});
-        } else {
-            read_size = decoder.source(given, word_type);
-        }
-    }
-    const AddressOperand from = decoder.address(1, Space::global);
-    const Operand source = decoder.code.new_register(wide_type);
-    emit_value(decoder, "add.u64", {source},
-               {from.base, constants.uniform(wide_type, from.offset)});
-    emit_access(decoder, run_start_copy,
-                {.space = Space::shared, .size = static_cast<std::uint8_t>(size)},
-                decoder.address(0, Space::shared), {}, {read_size, source});
-}
-
-void decode_cp(Decoder& decoder) {
-    Suffixes& suffixes = decoder.suffixes;
-    suffixes.require("async");
-    if (suffixes.take("wait_group")) {
-        decoder.require_arguments(1);
-        const auto keep = static_cast<std::uint32_t>(decoder.integer(0));
-        decoder.emit(run_await_copies, {}, {}).variant = keep;
-    } else if (const bool waits = suffixes.take("wait_all");
-               waits || suffixes.take("commit_group")) {
-        decoder.require_arguments(0);
-        decoder.emit(run_commit_copies, {}, {});
-        if (waits) decoder.emit(run_await_copies, {}, {});
-    } else {
-        decode_copy_start(decoder);
-    }
-}
-
 void decode_prefetch(Decoder& decoder) {
     decoder.require_arguments(1);
     decoder.suffixes.take_any({"global", "local"});
@@ -229,7 +147,6 @@ constexpr auto memory_rows = std::to_array<MachineInstruction>({
     {"ld", "loads up to 256 bits from any space; plain, volatile, relaxed or acquiring", decode_ld},
     {"ldu", "loads from an address that the whole warp shares", decode_ld},
     {"st", "stores up to 256 bits; plain, volatile, relaxed or releasing", decode_st},
-    {"cp", "`cp.async` from global to shared memory, with its groups and waits", decode_cp},
     {"prefetch", "a hint, with no effect", decode_prefetch},
     {"prefetchu", "a hint, with no effect", decode_prefetch},
 });

@@ -8,13 +8,6 @@
 namespace miscue::simulator::ptx {
 namespace {
 
-const Op* run_repack(const Op& op, Machine& machine) {
-    Payload data;
-    pack(machine, machine.sources(op), data);
-    unpack(machine, data, machine.results(op));
-    return &op + 1;
-}
-
 /// The type of each of `count` equal parts of `bits`.
 const DataType& part_type(unsigned bits, std::size_t count) {
     const DataType* type =

@@ -9,9 +9,9 @@ namespace {
 
 template <class Visit>
 void for_each_machine_instruction(Visit visit) {
-    for (const std::span group :
-         {move_instructions(), memory_instructions(), atomic_instructions(), barrier_instructions(),
-          warp_instructions(), control_instructions(), call_instructions()}) {
+    for (const std::span group : {move_instructions(), memory_instructions(), atomic_instructions(),
+                                  async_instructions(), barrier_instructions(), warp_instructions(),
+                                  control_instructions(), call_instructions()}) {
         for (const MachineInstruction& instruction : group) visit(instruction);
     }
 }

@@ -19,6 +19,7 @@ struct MachineInstruction {
 std::span<const MachineInstruction> move_instructions();
 std::span<const MachineInstruction> memory_instructions();
 std::span<const MachineInstruction> atomic_instructions();
+std::span<const MachineInstruction> async_instructions();
 std::span<const MachineInstruction> barrier_instructions();
 std::span<const MachineInstruction> warp_instructions();
 std::span<const MachineInstruction> control_instructions();

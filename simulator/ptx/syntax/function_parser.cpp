@@ -165,7 +165,8 @@ private:
             statement.guard = operands_.parse_argument(false).first_term;
         }
         statement.opcode = lexer_.expect(Token::Kind::word, "an instruction");
-        if (!statement.guard && lexer_.accept(':')) return parse_label(statement.opcode);
+        if (!statement.guard && lexer_.accept(':'))
+            return parse_label(statement.opcode, statement.location.ptx_line);
         if (lexer_.at(Token::Kind::directive)) {
             std::string opcode(statement.opcode);
             while (lexer_.at(Token::Kind::directive)) opcode += lexer_.take().text;
@@ -187,7 +188,7 @@ private:
         function_.statements.push_back(statement);
     }
 
-    void parse_label(std::string_view name) {
+    void parse_label(std::string_view name, std::uint32_t line) {
         Label label;
         if (lexer_.accept(".branchtargets") || lexer_.accept(".calltargets")) {
             label.targets = operands_.parse_list();
@@ -201,7 +202,7 @@ private:
             label.statement = static_cast<std::uint32_t>(function_.statements.size());
         }
         if (!scopes_.declare_label(name, label)) {
-            lexer_.fail("the label " + in_backticks(name) + " is defined twice");
+            throw_syntax_error(line, "the label " + in_backticks(name) + " is defined twice");
         }
     }
 
