@@ -39,6 +39,12 @@ struct Access {
     [[nodiscard]] std::uint32_t bytes() const { return used_bytes & low_bits(size); }
 };
 
+/// The undefined bits of a word that a strong load or a compare-and-swap reads. Libraries update
+/// one or two bytes atomically by swapping the whole word, and so compare its other bytes too.
+constexpr std::uint32_t undefined_in_atomic_word(std::uint32_t undefined) {
+    return undefined == ~0U ? undefined : 0;
+}
+
 struct Addresses {
     const Wides& base;
     std::uint64_t offset = 0;

@@ -93,14 +93,13 @@ bool update_lane(Device& device, const Access& access, const Atomic& atomic, Reg
     if (operand.undefined != 0) region.add_undefined_plane(device.limit);
     const bool tracked = !region.undefined.empty();
     if (tracked) std::memcpy(&old.undefined, &region.undefined[offset], access.size);
+    const bool compares = atomic.operation == AtomicOperation::compare_and_swap;
+    if (compares && access.size == 4) old.undefined = undefined_in_atomic_word(old.undefined);
     for (unsigned word = 0; word < access.words(); ++word) {
         data[value_plane][word][lane] = static_cast<std::uint32_t>(old.bits >> 32 * word);
         data[undefined_plane][word][lane] = static_cast<std::uint32_t>(old.undefined >> 32 * word);
     }
-    if (atomic.operation == AtomicOperation::compare_and_swap &&
-        old.bits != lane_of(expected, 1, access, lane).bits) {
-        return false;
-    }
+    if (compares && old.bits != lane_of(expected, 1, access, lane).bits) return false;
     const Quad bits = combine_bits(atomic, region.space, 8 * access.size, old.bits, operand.bits);
     std::memcpy(&region.values[offset], &bits, access.size);
     if (tracked) {

@@ -79,6 +79,9 @@ void load_target(Warp& warp, const Access& access, const Target& target, Payload
     read_plane(region.values, target, access.size, data[value_plane].data());
     if (!warp.device.options.check) return;
     read_plane(region.undefined, target, access.size, data[undefined_plane].data());
+    if (access.order != Order::plain && access.size == 4) {
+        for (std::uint32_t& bits : data[undefined_plane][0]) bits = undefined_in_atomic_word(bits);
+    }
     if (region.space == Space::shared || region.space == Space::global) {
         warp.device.observer->on_access(
             warp, {access, AccessKind::read, region, target.offsets, target.lanes});

@@ -147,7 +147,7 @@ TEST(Unsupported, NamesWhatIsMissingAndItsLine) {
         {"tex.2d.v4.f32.f32 {%f0, %f1, %f2, %f3}, [%d0, {%f4, %f5}];", "`tex.2d.v4.f32.f32`"},
         {"add.fancy.u32 %v, %v, 1;", "`add.fancy.u32`"},
         {"ld.global.fancy.u32 %v, [%data];", "`.fancy`"},
-        {"ld.shared::cluster.u32 %v, [%r0];", "`.shared::cluster`"},
+        {"ld.mmio.relaxed.sys.u32 %v, [%data];", "`.mmio`"},
         {"st.global.u32.u32 [%data], 1;", "`.u32`"},
         {"fence.proxy.async;", "`fence.proxy.async`"},
         {"mov.u32 %v, %envreg3;", "`%envreg3`"},

@@ -124,6 +124,22 @@ TEST(UninitialisedChecker, EachCallStartsFresh) {
     EXPECT_TRUE(finishes(kernel(1)));
 }
 
+TEST(UninitialisedChecker, AByteMayBeUpdatedBySwappingItsWord) {
+    const auto kernel = [](const std::string& start) {
+        return PtxKernel{".shared .u32 cell;" + start + R"(
+            bar.sync 0;
+            ld.relaxed.cta.u32 %r1, [cell];
+        retry:
+            mov.b32 %r0, %r1;
+            add.u32 %r2, %r0, 1;
+            atom.cas.b32 %r1, [cell], %r0, %r2;
+            setp.ne.u32 %p0, %r0, %r1;
+            @%p0 bra retry;)"};
+    };
+    EXPECT_TRUE(finishes(kernel("st.shared.u8 [cell], 0;")));
+    EXPECT_TRUE(faults(kernel(""), "uninitialised"));
+}
+
 TEST(UninitialisedChecker, AShuffleFromAnAbsentLaneIsUndefined) {
     const auto kernel = [](std::uint32_t threads) {
         return PtxKernel{

@@ -2,6 +2,8 @@
 
 namespace miscue::simulator::ptx {
 
+// A kernel that asks for larger clusters is not modelled, so a cluster is one block.
+
 Space take_space(Suffixes& suffixes) {
     return suffixes
         .take_choice<Space>({{"global", Space::global},
@@ -10,13 +12,13 @@ Space take_space(Suffixes& suffixes) {
                              {"local", Space::local},
                              {"const", Space::constant},
                              {"shared::cta", Space::shared},
+                             {"shared::cluster", Space::shared},
                              {"param::entry", Space::parameter},
                              {"param::func", Space::parameter}})
         .value_or(Space::generic);
 }
 
 std::optional<Scope> take_scope(Suffixes& suffixes) {
-    // A kernel that asks for larger clusters is not modelled, so a cluster is one block.
     return suffixes.take_choice<Scope>({{"cta", Scope::block},
                                         {"cluster", Scope::block},
                                         {"gpu", Scope::device},
