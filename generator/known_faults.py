@@ -11,19 +11,26 @@ FILE_PATH = "known/faults.toml"
 SCHEMA = 1
 STAGES = ("cicc", "ptxas")
 # What a value of each axis looks like. A whole version, since an update may mend a fault.
-AXES = {"toolkits": r"\d+\.\d+\.\d+", "archs": r"sm_\d+[af]?", "profiles": r"[\w.-]+"}
+AXES = {
+    "toolkits": r"\d+\.\d+\.\d+",
+    "archs": r"sm_\d+[af]?",
+    "profiles": r"[\w.-]+",
+    "engines": "gpu|ptx",
+}
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """Every combination of these gives a wrong result. The fields are the manifest's."""
+    """Every combination of these fails. The fields are the manifest's."""
 
     fault: str
     blame: str
+    cause: str  # Of the runtime fault that it shows as; empty for a wrong result.
     cases: tuple[str, ...]
     toolkits: tuple[str, ...]
     archs: tuple[str, ...]
     profiles: tuple[str, ...]
+    engines: tuple[str, ...]
 
 
 def read_sightings(root: Path, case_names: Collection[str]) -> list[Sighting]:
@@ -44,12 +51,12 @@ def read_sightings(root: Path, case_names: Collection[str]) -> list[Sighting]:
         for seen in fault.tables("seen"):
             _check_sighting(seen, case_names)
             axes = {key: seen.words(key) for key in ("cases", *AXES)}
-            sightings.append(Sighting(name, blame, **axes))
+            sightings.append(Sighting(name, blame, seen.get("cause", str, ""), **axes))
     return sightings
 
 
 def _check_sighting(seen: Table, case_names: Collection[str]) -> None:
-    seen.allow_only(("cases", *AXES))
+    seen.allow_only(("cause", "cases", *AXES))
     for key in ("cases", *AXES):
         seen.get(key, list)
     for name in seen.words("cases"):

@@ -1,3 +1,3 @@
-foreach(part IN ITEMS base generator reference reports runner fakes cli families)
+foreach(part IN ITEMS base generator reference simulator conformance reports runner fakes cli families)
     add_subdirectory(${part})
 endforeach()

@@ -57,6 +57,15 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string without(std::string_view text, std::string_view part) {
+    std::string kept;
+    for (std::size_t at = 0; (at = text.find(part)) != std::string_view::npos;) {
+        kept += text.substr(0, at);
+        text.remove_prefix(at + part.size());
+    }
+    return kept += text;
+}
+
 void add_once(Words& words, const std::string& word) {
     if (std::ranges::find(words, word) == words.end()) words.push_back(word);
 }

@@ -19,6 +19,9 @@ inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+/// `text` with every `part` taken out. `part` must not be empty.
+std::string without(std::string_view text, std::string_view part);
+
 /// Appends `word` unless it is there already.
 void add_once(Words& words, const std::string& word);
 

@@ -83,7 +83,12 @@ Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) 
         made.entry.output = try_read_file(folder.path() / step.output).value_or("");
         if (made.entry.output.empty()) last.output += "\ninternal error: success, but no output\n";
     }
+    // The folder's name means nothing once it is gone, in a log or in the PTX's line table.
+    const std::string folder_prefix = folder.path().string() + "/";
+    if (step.output.ends_with(".ptx"))
+        made.entry.output = without(made.entry.output, folder_prefix);
     if (made.entry.output.empty()) {
+        last.output = without(last.output, folder_prefix);
         made.entry.failure = last;
         made.failure = classify_failure(last);
         if (std::string shortage = shortage_in(folder.path()); !shortage.empty()) {

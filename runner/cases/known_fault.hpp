@@ -7,14 +7,16 @@
 
 namespace miscue {
 
-/// Cells in which a recorded fault of nvcc gives a wrong result: every combination of these.
+/// Cells in which a recorded fault of nvcc shows: every combination of these.
 struct KnownFault {
     std::string name;
     Blame blame = Blame::undecided;
+    std::string cause;  ///< Of the runtime fault that it shows as; empty for a wrong result.
     Words cases;
     Words toolkits;  ///< Whole versions.
     Words archs;
     Words profiles;
+    Words engines;
 };
 
 }  // namespace miscue

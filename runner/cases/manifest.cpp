@@ -74,10 +74,12 @@ Case read_case(json& entry, const fs::path& folder) {
 KnownFault read_known_fault(const json& entry) {
     return {.name = entry.at("fault"),
             .blame = entry.at("blame") == name_of(Blame::cicc) ? Blame::cicc : Blame::ptxas,
+            .cause = entry.at("cause"),
             .cases = entry.at("cases"),
             .toolkits = entry.at("toolkits"),
             .archs = entry.at("archs"),
-            .profiles = entry.at("profiles")};
+            .profiles = entry.at("profiles"),
+            .engines = entry.at("engines")};
 }
 
 }  // namespace
@@ -138,7 +140,9 @@ Cases Manifest::select(bool only_quick, const Words& filters) const {
 
 std::string joined_source(const Cases& cases) {
     std::string source;
-    for (const Case* member : cases) source += read_file(member->source);
+    for (const Case* member : cases) {
+        source += fmt::format("#line 1 \"{}.cu\"\n{}", member->name, read_file(member->source));
+    }
     return source;
 }
 

@@ -41,7 +41,8 @@ private:
     std::vector<KnownFault> known_faults_;
 };
 
-/// The translation unit that holds these cases.
+/// The translation unit that holds these cases. Diagnostics name a case and a line of its own
+/// source.
 std::string joined_source(const Cases& cases);
 
 }  // namespace miscue

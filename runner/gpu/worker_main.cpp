@@ -14,6 +14,7 @@
 #include "runner/gpu/arena.hpp"
 #include "runner/gpu/channel.hpp"
 #include "runner/gpu/driver.hpp"
+#include "simulator/core/stop.hpp"
 
 namespace miscue::gpu {
 namespace {
@@ -22,15 +23,16 @@ constexpr Clock::time_point no_deadline = Clock::time_point::max();
 
 /// The errors that are the kernel's doing, with their causes. Any other is the machine's.
 Outcome outcome_of_error(const Driver& driver, Status status) {
-    static const std::map<Status, const char*> causes{
-        {700, "out-of-bounds"},       {710, "assert"},     {714, "stack"},
-        {715, "illegal-instruction"}, {716, "misaligned"}, {717, "address-space"},
-        {718, "illegal-jump"},        {719, "trap"}};
+    namespace cause = simulator::cause;
+    static const std::map<Status, std::string_view> causes{
+        {700, cause::out_of_bounds},  {710, cause::assertion},  {714, cause::stack_overflow},
+        {715, "illegal-instruction"}, {716, cause::misaligned}, {717, cause::address_space},
+        {718, cause::invalid_jump},   {719, cause::trap}};
     constexpr Status stopped_by_watchdog = 702;
     const std::string message = "the kernel stopped with " + driver.describe(status);
     if (status == stopped_by_watchdog) return {.ending = Ending::timeout, .message = message};
     if (!causes.contains(status)) driver.check(status, "run the kernel");
-    return {.ending = Ending::fault, .cause = causes.at(status), .message = message};
+    return {.ending = Ending::fault, .cause = std::string(causes.at(status)), .message = message};
 }
 
 /// One GPU's context, and what is loaded in it.
@@ -86,7 +88,7 @@ public:
         outcome.message = arena_.download(outcome.memory);
         if (!outcome.message.empty()) {
             outcome.ending = Ending::fault;
-            outcome.cause = "out-of-bounds";
+            outcome.cause = simulator::cause::out_of_bounds;
         }
         return outcome;
     }

@@ -7,13 +7,13 @@
 namespace miscue {
 
 std::optional<Failure> apply_known_faults(const std::vector<KnownFault>& faults,
-                                          const std::string& toolkit_version, Result& result) {
+                                          const std::string& toolkit_version,
+                                          const std::string& cause, Result& result) {
     const auto fault = std::ranges::find_if(faults, [&](const KnownFault& known) {
-        const auto has = [](const Words& words, const std::string& word) {
+        const auto has = [](const Words& words, std::string_view word) {
             return std::ranges::find(words, word) != words.end();
         };
-        const bool engine_sees_it = known.blame == Blame::cicc || result.engine > EngineKind::ptx;
-        return engine_sees_it && has(known.cases, result.case_name) &&
+        return has(known.cases, result.case_name) && has(known.engines, name_of(result.engine)) &&
                has(known.toolkits, toolkit_version) && has(known.archs, result.arch) &&
                has(known.profiles, result.profile);
     });
@@ -21,10 +21,11 @@ std::optional<Failure> apply_known_faults(const std::vector<KnownFault>& faults,
 
     const std::string fault_text =
         fmt::format("the known {} fault `{}`", name_of(fault->blame), fault->name);
-    if (result.verdict == Verdict::wrong_result) {
+    const Verdict symptom = fault->cause.empty() ? Verdict::wrong_result : Verdict::runtime_fault;
+    if (result.verdict == symptom && cause == fault->cause) {
         result.verdict = Verdict::expected_failure;
         result.known_fault = fault->name;
-        result.reason = "wrong result through " + fault_text;
+        result.reason = fmt::format("{} through {}", name_of(symptom), fault_text);
     } else if (result.verdict == Verdict::pass) {
         result.verdict = Verdict::unexpected_pass;
         result.known_fault = fault->name;

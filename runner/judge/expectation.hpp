@@ -8,10 +8,12 @@
 
 namespace miscue {
 
-/// Turns a wrong result that is on record into `expected-failure`, and a pass where one is on
+/// Turns a failure that is on record into `expected-failure`, and a pass where one is on
 /// record into `unexpected-pass`. Any other verdict stays, so that a new failure is not masked.
-/// Gives the failure of an unexpected pass, all but its command.
+/// `cause` is that of a runtime fault. Gives the failure of an unexpected pass, all but its
+/// command.
 std::optional<Failure> apply_known_faults(const std::vector<KnownFault>& faults,
-                                          const std::string& toolkit_version, Result& result);
+                                          const std::string& toolkit_version,
+                                          const std::string& cause, Result& result);
 
 }  // namespace miscue

@@ -1,10 +1,12 @@
 #include "runner/judge/investigator.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "simulator/core/stop.hpp"
 
 namespace miscue {
 namespace {
@@ -19,7 +21,10 @@ constexpr std::array<Variation, 3> tried_variations{{
 
 /// A kernel case has no undefined behaviour by design; these would show that it has.
 bool shows_fault_of_source(const Trial& unoptimised) {
-    return unoptimised.verdict == Verdict::runtime_fault && unoptimised.cause != "trap";
+    namespace cause = simulator::cause;
+    const std::array causes{cause::out_of_bounds, cause::misaligned, cause::uninitialised,
+                            cause::race, cause::barrier};
+    return std::ranges::count(causes, unoptimised.cause) > 0;
 }
 
 }  // namespace
@@ -38,13 +43,12 @@ Confirmation Investigator::confirm(const Suspect& suspect) try {
 }
 
 /// Gives the first trial that does not pass, if there is one.
-Trial Investigator::simulate_with_every_variation(const Image& image, Arch arch,
-                                                  const PreparedCase& prepared, unsigned& passes) {
+Trial Investigator::simulate_with_every_variation(const Suspect& suspect, unsigned& passes) {
     Trial first_miss;
     passes = 0;
     for (std::size_t i = 0; i < tried_variations.size(); ++i) {
         PtxEngine engine = simulator_.varied(tried_variations[i], i);
-        Trial trial = try_once(engine, image, arch, prepared);
+        Trial trial = try_once(engine, suspect.image, suspect.recipe.arch, suspect.prepared);
         if (trial.passed()) {
             ++passes;
         } else if (first_miss.passed()) {
@@ -69,6 +73,15 @@ const Trial& Investigator::unoptimised_trial(const Suspect& suspect) {
 }
 
 void Investigator::assign_blame(const Suspect& suspect, Failure& failure) try {
+    unsigned passes = 0;
+    const Trial miss = suspect.image.ptx ? simulate_with_every_variation(suspect, passes) : Trial{};
+    // cicc lays out the parameters of a call, so no source can be at fault for this.
+    if (miss.cause == simulator::cause::misaligned_parameter) {
+        failure.blame = Blame::cicc;
+        failure.evidence = "the cell's own PTX is invalid: " + miss.reason;
+        return;
+    }
+
     const Trial& unoptimised = unoptimised_trial(suspect);
     if (!unoptimised.passed()) {
         if (shows_fault_of_source(unoptimised)) failure.blame = Blame::source;
@@ -79,13 +92,7 @@ void Investigator::assign_blame(const Suspect& suspect, Failure& failure) try {
     failure.evidence = "unoptimised PTX is right and clean under the checkers; ";
     if (!suspect.image.ptx) {
         failure.evidence += "this profile leaves no PTX to tell cicc from ptxas";
-        return;
-    }
-
-    unsigned passes = 0;
-    const Trial miss =
-        simulate_with_every_variation(suspect.image, suspect.recipe.arch, suspect.prepared, passes);
-    if (miss.passed() && suspect.engine.kind() == EngineKind::gpu) {
+    } else if (miss.passed() && suspect.engine.kind() == EngineKind::gpu) {
         failure.blame = Blame::ptxas;
         failure.evidence += "the cell's own PTX is right, and its machine code is not";
     } else if (passes == 0 && miss.verdict == Verdict::wrong_result) {

@@ -37,8 +37,7 @@ private:
     Confirmation confirm(const Suspect& suspect);
     void assign_blame(const Suspect& suspect, Failure& failure);
     const Trial& unoptimised_trial(const Suspect& suspect);
-    Trial simulate_with_every_variation(const Image& image, Arch arch, const PreparedCase& prepared,
-                                        unsigned& passes);
+    Trial simulate_with_every_variation(const Suspect& suspect, unsigned& passes);
 
     Compiler& compiler_;
     PtxEngine simulator_;

@@ -20,9 +20,8 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 }
 
 /// nvcc splits values at commas, and `\,` keeps one.
-bool is_safe_flag(std::string flag) {
-    for (std::size_t at = 0; (at = flag.find("\\,", at)) != std::string::npos;) flag.erase(at, 1);
-    return is_plain_word(flag);
+bool is_safe_flag(std::string_view flag) {
+    return is_plain_word(without(flag, "\\,"));
 }
 
 void validate_flag(const Profile& profile, const std::string& flag) {

@@ -147,8 +147,8 @@ void BatchRun::execute(const Column& column, const Case& source, const UnitBuild
         result.reason = fmt::format("set-up error: {}", error.what());
         result.setup_error = true;
     }
-    if (auto surprise =
-            apply_known_faults(services_.known_faults, column.recipe.toolkit->version, result)) {
+    if (auto surprise = apply_known_faults(services_.known_faults, column.recipe.toolkit->version,
+                                           trial.cause, result)) {
         report_failure(column, source, std::move(result), std::move(*surprise));
         return;
     }

@@ -57,6 +57,8 @@ protected:
         Json manifest = Json::parse(read_file(path));
         manifest["known_faults"].push_back({{"fault", "toy"},
                                             {"blame", "ptxas"},
+                                            {"cause", ""},
+                                            {"engines", {"gpu"}},
                                             {"cases", {names[1]}},
                                             {"toolkits", {"13.0.1"}},
                                             {"archs", {"sm_90"}},
@@ -71,7 +73,7 @@ TEST_F(KnownFaults, AreExpectedOnlyWhereTheyAreOnRecord) {
     ASSERT_THAT(result, ExitsWith(0));
     EXPECT_EQ(cell_of(names[1])["verdict"], "expected-failure");
     EXPECT_THAT(result.output, HasSubstr("8/9 known"));
-    EXPECT_THAT(result.output, HasSubstr("wrong result through the known ptxas fault `toy`"));
+    EXPECT_THAT(result.output, HasSubstr("wrong-result through the known ptxas fault `toy`"));
 
     for (const Words& elsewhere :
          {Words{"--profile", "debug"}, Words{"--known-faults", "report"}}) {

@@ -122,6 +122,7 @@ class CommandTest(unittest.TestCase):
             toolkits = ["13.0.88"]
             archs = ["sm_90"]
             profiles = ["default"]
+            engines = ["gpu"]
         """
         file = self.cases / "known/faults.toml"
         file.parent.mkdir()
