@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
@@ -19,6 +21,13 @@ Key key_of(const Step& step, const std::string& input) {
     key.add("host-compiler", step.host_compiler_digest).add("input", digest_of(input));
     for (const Words& command : step.commands) key.add("command", shell_command(command));
     return key;
+}
+
+/// nvcc's own -MD adds a host preprocessing, which only an object file needs anyway. gcc's would
+/// there be overwritten by the last of its runs.
+Words flags_that_list_headers(const Words& command) {
+    if (std::ranges::count(command, "-dc") > 0) return {"-MD", "-MF", header_list};
+    return {fmt::format("-Xcompiler=-MD,-MF,{}", header_list)};
 }
 
 /// The compilers answer a full disk or a tight address space with a plain segfault.
@@ -68,8 +77,8 @@ Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) 
     for (const Words& command : step.commands) {
         Words arguments{"-v"};
         if (preprocesses && &command == &step.commands.front()) {
-            // nvcc's own -MD would preprocess a second time.
-            arguments.push_back(fmt::format("-Xcompiler=-MD,-MF,{}", header_list));
+            const Words flags = flags_that_list_headers(command);
+            arguments.insert(arguments.end(), flags.begin(), flags.end());
         }
         arguments.insert(arguments.end(), command.begin(), command.end());
         last = run_nvcc(step.toolkit->nvcc, arguments, folder.path(), time_limit_);

@@ -29,17 +29,14 @@ bool shows_fault_of_source(const Trial& unoptimised) {
 
 }  // namespace
 
-Confirmation Investigator::confirm(const Suspect& suspect) try {
+Trial Investigator::try_alone(const Suspect& suspect) try {
     const bool needs_ptx = suspect.engine.kind() == EngineKind::ptx;
     const UnitBuild alone = needs_ptx ? build_unit(compiler_, suspect.recipe, {&suspect.source})
                                       : build_plainly(compiler_, suspect.recipe, suspect.source);
-    if (alone.failure) return Confirmation::inconclusive;
-    const Trial trial =
-        try_once(suspect.engine, *alone.image, suspect.recipe.arch, suspect.prepared);
-    if (trial.passed()) return Confirmation::batch_only;
-    return trial.failed() ? Confirmation::confirmed : Confirmation::inconclusive;
-} catch (const SetupError&) {
-    return Confirmation::inconclusive;
+    if (alone.failure) return {Verdict::not_run, "", alone.failure->reason()};
+    return try_once(suspect.engine, *alone.image, suspect.recipe.arch, suspect.prepared);
+} catch (const SetupError& error) {
+    return {Verdict::not_run, "", error.what()};
 }
 
 /// Gives the first trial that does not pass, if there is one.
@@ -117,9 +114,12 @@ Failure Investigator::of_run(const Suspect& suspect) {
         failure.evidence = "a failure that comes and goes may be the hardware's";
         return failure;
     }
-    failure.confirmation = confirm(suspect);
+    const Trial alone = try_alone(suspect);
+    failure.confirmation = alone.passed()   ? Confirmation::batch_only
+                           : alone.failed() ? Confirmation::confirmed
+                                            : Confirmation::inconclusive;
     if (failure.confirmation == Confirmation::inconclusive) {
-        failure.evidence = "the case could not be built and run alone";
+        failure.evidence = "the case could not be built and run alone: " + alone.reason;
     } else if (trial.verdict == Verdict::timeout || trial.cause == "driver-crash") {
         failure.evidence = "a busy or broken machine can end a launch this way too";
     } else {

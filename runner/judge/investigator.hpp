@@ -34,7 +34,7 @@ public:
                      bool alone);
 
 private:
-    Confirmation confirm(const Suspect& suspect);
+    Trial try_alone(const Suspect& suspect);
     void assign_blame(const Suspect& suspect, Failure& failure);
     const Trial& unoptimised_trial(const Suspect& suspect);
     Trial simulate_with_every_variation(const Suspect& suspect, unsigned& passes);

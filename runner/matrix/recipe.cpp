@@ -26,7 +26,7 @@ void lay_out_steps(Recipe& recipe) {
         return Step{name, recipe.toolkit, std::move(input), std::move(output), std::move(commands)};
     };
     const auto link = [&](const char* input) {
-        return command(flags, {"-dlink", "-cubin", "-cudadevrt=none", input, "-o", "unit.cubin"});
+        return command(flags, {"-dlink", "-cubin", input, "-o", "unit.cubin"});
     };
 
     const DeviceLink kind = device_link_of(flags);

@@ -31,6 +31,16 @@ TEST_F(RealNvcc, MachineCodeThatDepartsFromRightPtxIsPtxass) {
     EXPECT_EQ(cell_of(names[0])["blame"], "ptxas");
 }
 
+TEST_F(RealNvcc, AFailureUnderLinkTimeOptimisationIsConfirmedToo) {
+    variables["FAKE_GPU_BEHAVIOUR"] = "wrong";
+    const ProcessResult result =
+        run({"--toolkit", nvcc, "--filter", names[0], "--profile", "dlto"});
+    const Json cell = cell_of(names[0]);
+    if (cell["verdict"] == "unsupported") GTEST_SKIP() << cell["reason"];
+    EXPECT_EQ(cell["confirmation"], "confirmed") << result.output;
+    EXPECT_EQ(cell["blame"], "undecided");
+}
+
 TEST_F(RealNvcc, SimulatesIdenticalPtxOnceAndSaysThatPtxasWasNotTested) {
     variables["FAKE_GPUS"] = "";
     const ProcessResult result =
