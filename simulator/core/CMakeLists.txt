@@ -20,7 +20,5 @@ miscue_library(sim_core
         target.cpp
         warp.cpp
     DEPENDS miscue_launch miscue_sim_math)
-# The loops over lanes vectorise fully only at this level, and must not become calls of memcpy.
-target_compile_options(miscue_sim_core PRIVATE
-    $<$<NOT:$<CONFIG:Debug>>:-O3>
-    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+# The loops over lanes vectorise fully only at this level.
+target_compile_options(miscue_sim_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -6,7 +6,9 @@ namespace {
 /// Sets every lane of `to` to `value(lane)`, which must read no other lane of `to`.
 template <class T, class Function>
 [[gnu::always_inline]] inline void set_lanes(Lanes<T>& to, Function value) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (unsigned lane = 0; lane < warp_size; ++lane) to[lane] = static_cast<T>(value(lane));
 }
 

@@ -55,7 +55,7 @@ public:
 
     /// The text from the start of `first` to the end of the last token taken.
     [[nodiscard]] std::string_view text_from(const Token& first) const {
-        return {first.text.data(), taken_end_};
+        return {&first.text.front(), taken_end_};
     }
 
     [[noreturn]] void fail(std::string_view what) const { throw_syntax_error(token_.line, what); }
