@@ -2,17 +2,28 @@
 
 #include <algorithm>
 
+#include "base/support/error.hpp"
+
 namespace miscue {
 
 TaskPool::TaskPool(const std::vector<unsigned>& threads_in_lane) : lanes_(threads_in_lane.size()) {
-    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-        for (unsigned i = 0; i < threads_in_lane[lane]; ++i) {
-            threads_.emplace_back([this, lane] { serve(lane); });
+    try {
+        for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+            for (unsigned i = 0; i < threads_in_lane[lane]; ++i) {
+                threads_.emplace_back([this, lane] { serve(lane); });
+            }
         }
+    } catch (const std::exception& error) {
+        close();
+        throw SetupError(std::string("cannot start a thread: ") + error.what(), "try a lower `-j`");
     }
 }
 
 TaskPool::~TaskPool() {
+    close();
+}
+
+void TaskPool::close() {
     const std::lock_guard lock(mutex_);
     closing_ = true;
     changed_.notify_all();

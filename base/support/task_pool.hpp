@@ -32,6 +32,7 @@ public:
     void wait();
 
 private:
+    void close();
     void serve(std::size_t lane);
 
     std::mutex mutex_;

@@ -16,7 +16,7 @@ const std::string& Cache::header_digest(const std::string& path) {
     return header_digests_.get(path, [&] { return digest_of_file(path); });
 }
 
-std::optional<CacheEntry> Cache::find(const Key& key) {
+std::optional<std::string> Cache::find(const Key& key) {
     std::optional<std::string> text = try_read_file(path_of(key));
     const std::size_t line_end = text ? text->find('\n') : std::string::npos;
     if (line_end == std::string::npos) return std::nullopt;
@@ -29,29 +29,21 @@ std::optional<CacheEntry> Cache::find(const Key& key) {
         for (const auto& [path, digest] : head.at("headers").items()) {
             if (digest != header_digest(path)) return std::nullopt;
         }
-        if (!head.contains("status")) return CacheEntry{.output = std::move(*text)};
-        const Exit exit{.status = head.at("status"), .signal = head.at("signal")};
-        return CacheEntry{.failure = ProcessResult{.exit = exit, .output = std::move(*text)}};
+        return text;
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
     }
 }
 
-void Cache::store(const Key& key, const CacheEntry& entry, const Words& headers) {
-    const std::string& contents = entry.failure ? entry.failure->output : entry.output;
-    nlohmann::json head{{"key", key.text()},
-                        {"digest", digest_of(contents)},
-                        {"headers", nlohmann::json::object()}};
+void Cache::store(const Key& key, const std::string& output, const Words& headers) {
+    nlohmann::json head{
+        {"key", key.text()}, {"digest", digest_of(output)}, {"headers", nlohmann::json::object()}};
     for (const std::string& path : headers) head["headers"][path] = header_digest(path);
-    if (entry.failure) {
-        head["status"] = entry.failure->exit.status;
-        head["signal"] = entry.failure->exit.signal;
-    }
     try {
         const fs::path path = path_of(key);
         create_folders(path.parent_path());
         const auto mend_bad_utf8 = nlohmann::json::error_handler_t::replace;
-        write_file_atomically(path, head.dump(-1, ' ', false, mend_bad_utf8) + "\n" + contents);
+        write_file_atomically(path, head.dump(-1, ' ', false, mend_bad_utf8) + "\n" + output);
     } catch (const SetupError& error) {
         const std::lock_guard lock(mutex_);
         if (problem_.empty()) problem_ = error.what();

@@ -7,27 +7,21 @@
 
 #include "base/support/digest.hpp"
 #include "base/support/memo.hpp"
-#include "base/support/process.hpp"
+#include "base/support/text.hpp"
 
 namespace miscue {
 
-/// What a build step came to: its output file, or how nvcc failed.
-struct CacheEntry {
-    std::string output;
-    std::optional<ProcessResult> failure;
-};
-
-/// A content-addressed store, safe for several threads and processes. An entry is one file: a line
-/// of JSON (the key's text, and the digests of the headers read and of the rest), then the output.
-/// A damaged entry, or one whose headers have changed, is a miss.
+/// A content-addressed store of build outputs, safe for several threads and processes. An entry is
+/// one file: a line of JSON (the key's text, and the digests of the headers read and of the rest),
+/// then the output. A damaged entry, or one whose headers have changed, is a miss.
 class Cache {
 public:
     explicit Cache(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    std::optional<CacheEntry> find(const Key& key);
+    std::optional<std::string> find(const Key& key);
 
     /// Never throws for want of room or rights: the run goes on, and `problem` tells.
-    void store(const Key& key, const CacheEntry& entry, const Words& headers);
+    void store(const Key& key, const std::string& output, const Words& headers);
 
     /// Why the first entry that could not be stored was not; empty if all were.
     std::string problem();

@@ -18,7 +18,8 @@ constexpr const char* header_list = "unit.d";
 Key key_of(const Step& step, const std::string& input) {
     Key key("build/1");
     key.add("toolkit", step.toolkit->digest).add("nvcc", step.toolkit->nvcc.native());
-    key.add("host-compiler", step.host_compiler_digest).add("input", digest_of(input));
+    key.add("host-compiler", step.host_compiler_digest).add("stages", step.stages_digest);
+    key.add("input", digest_of(input));
     for (const Words& command : step.commands) key.add("command", shell_command(command));
     return key;
 }
@@ -47,11 +48,6 @@ std::string shortage_in(const fs::path& folder) {
     return {};
 }
 
-StepResult result_of(CacheEntry entry) {
-    if (entry.failure) return {.failure = classify_failure(*entry.failure)};
-    return {.output = std::make_shared<const std::string>(std::move(entry.output))};
-}
-
 BuildFailure machine_failure(std::string message) {
     return {.kind = BuildFailure::Kind::machine, .message = std::move(message)};
 }
@@ -59,7 +55,7 @@ BuildFailure machine_failure(std::string message) {
 }  // namespace
 
 struct Compiler::Attempt {
-    CacheEntry entry;
+    std::string output;
     std::optional<BuildFailure> failure;
     std::optional<Words> headers;  ///< Nothing if the step read some, but which is not known.
 
@@ -89,16 +85,14 @@ Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) 
 
     Attempt made;
     if (last.succeeded()) {
-        made.entry.output = try_read_file(folder.path() / step.output).value_or("");
-        if (made.entry.output.empty()) last.output += "\ninternal error: success, but no output\n";
+        made.output = try_read_file(folder.path() / step.output).value_or("");
+        if (made.output.empty()) last.output += "\ninternal error: success, but no output\n";
     }
     // The folder's name means nothing once it is gone, in a log or in the PTX's line table.
     const std::string folder_prefix = folder.path().string() + "/";
-    if (step.output.ends_with(".ptx"))
-        made.entry.output = without(made.entry.output, folder_prefix);
-    if (made.entry.output.empty()) {
+    if (step.output.ends_with(".ptx")) made.output = without(made.output, folder_prefix);
+    if (made.output.empty()) {
         last.output = without(last.output, folder_prefix);
-        made.entry.failure = last;
         made.failure = classify_failure(last);
         if (std::string shortage = shortage_in(folder.path()); !shortage.empty()) {
             made.failure = machine_failure(std::move(shortage));
@@ -119,29 +113,34 @@ Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) 
 
 StepResult Compiler::run(const Step& step, const std::string& input) {
     using Kind = BuildFailure::Kind;
+    const auto shared = [](std::string output) {
+        return std::make_shared<const std::string>(std::move(output));
+    };
     const Key key = key_of(step, input);
-    std::optional<CacheEntry> known = cache_.find(key);
+    std::optional<std::string> known = cache_.find(key);
     {
         const std::lock_guard lock(mutex_);
+        if (const auto failed = failures_.find(key.digest()); failed != failures_.end()) {
+            return {.failure = failed->second};
+        }
         ++(known ? costs_.cache_hits : costs_.compiles);
     }
-    if (known) return result_of(std::move(*known));
+    if (known) return {.output = shared(std::move(*known))};
 
     Attempt made = attempt(step, input);
     std::optional<BuildFailure> crash;
     if (made.failed_as(Kind::crash)) crash = made.failure;
     if (crash || made.failed_as(Kind::machine)) made = attempt(step, input);
     if (!crash && made.failed_as(Kind::crash)) made = attempt(step, input);
-    if (made.failed_as(Kind::machine) || made.failed_as(Kind::timeout)) {
+    if (made.failure) {
+        const std::lock_guard lock(mutex_);
+        if (!made.failed_as(Kind::machine)) failures_.emplace(key.digest(), *made.failure);
         return {.failure = made.failure};
     }
 
     // The cache would hide an unsteady crash from the next run.
-    if (made.failure) crash.reset();
-    if (made.headers && !crash) cache_.store(key, made.entry, *made.headers);
-    StepResult result = result_of(std::move(made.entry));
-    result.passing_crash = crash;
-    return result;
+    if (made.headers && !crash) cache_.store(key, made.output, *made.headers);
+    return {.output = shared(std::move(made.output)), .passing_crash = crash};
 }
 
 void Compiler::add_costs(Costs& costs) {

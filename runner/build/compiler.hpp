@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -20,7 +21,8 @@ struct StepResult {
     std::optional<BuildFailure> passing_crash;
 };
 
-/// Runs build steps through the cache. Thread-safe.
+/// Runs build steps through the cache. No list of messages could name all of a machine's troubles,
+/// so a failure is remembered for this run alone. Thread-safe.
 class Compiler {
 public:
     Compiler(const std::filesystem::path& cache_folder, Seconds time_limit)
@@ -43,6 +45,7 @@ private:
     Seconds time_limit_;
     std::mutex mutex_;
     Costs costs_;
+    std::map<std::string, BuildFailure> failures_;
 };
 
 }  // namespace miscue

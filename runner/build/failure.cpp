@@ -21,6 +21,7 @@ constexpr std::array machine_phrases{"no space left on device",
                                      "disk quota exceeded",
                                      "read-only file system",
                                      "input/output error",
+                                     "stale file handle",
                                      "internal error: writing file",
                                      "error while writing",
                                      "could not open output file",
@@ -178,7 +179,11 @@ BuildFailure classify_failure(const ProcessResult& result) {
     const int signal = fatal_signal(result, lines);
     if (signal != 0) failure.signal = signal_name(signal);
     failure.message = line_with(lines, machine_phrases);
-    if (!failure.message.empty() || std::ranges::count(outside_signals, signal) > 0) {
+    // These two are the shell's, for a tool that it could not start.
+    const bool never_started = result.exit.status == 126 || result.exit.status == 127;
+    if (never_started && failure.message.empty() && !lines.empty()) failure.message = lines.back();
+    if (never_started || !failure.message.empty() ||
+        std::ranges::count(outside_signals, signal) > 0) {
         failure.kind = Kind::machine;
         return failure;
     }

@@ -13,7 +13,7 @@ struct BuildFailure {
         rejected,
         timeout,
         unsupported,  ///< The toolkit refuses even an empty kernel with these flags.
-        machine,      ///< A set-up error. It is no verdict, and is never cached.
+        machine,      ///< A set-up error. It is no verdict.
     };
 
     Kind kind = Kind::rejected;

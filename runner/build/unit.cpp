@@ -46,17 +46,4 @@ UnitBuild build_plainly(Compiler& compiler, const Recipe& recipe, const Case& al
     return checked_build({&alone}, compiler.run(recipe.plain, joined_source({&alone})), nullptr);
 }
 
-std::optional<BuildFailure> failure_of_control(Compiler& compiler, const Recipe& recipe) {
-    using Kind = BuildFailure::Kind;
-    const StepResult front = compiler.run(recipe.front, "__global__ void control() {}\n");
-    std::optional<BuildFailure> failure = finish_unit(compiler, recipe, {}, front).failure;
-    if (failure && failure->kind == Kind::rejected) {
-        // The preprocessor and the parser fail on the toolkit's own headers only if it is broken.
-        const bool broken =
-            failure->stage == Blame::host_compiler || failure->stage == Blame::front_end;
-        failure->kind = broken ? Kind::machine : Kind::unsupported;
-    }
-    return failure;
-}
-
 }  // namespace miscue

@@ -28,7 +28,4 @@ UnitBuild build_unit(Compiler& compiler, const Recipe& recipe, const Cases& case
 /// Builds one case with the commands that a person would type. The image has no PTX.
 UnitBuild build_plainly(Compiler& compiler, const Recipe& recipe, const Case& alone);
 
-/// How the recipe fails on an empty kernel, if it does: then no case is guilty.
-std::optional<BuildFailure> failure_of_control(Compiler& compiler, const Recipe& recipe);
-
 }  // namespace miscue

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
-#include "runner/build/unit.hpp"
+#include "runner/build/control.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/workspace.hpp"
 

@@ -9,6 +9,7 @@
 #include "reports/output_folder.hpp"
 #include "reports/progress.hpp"
 #include "reports/summary.hpp"
+#include "runner/build/control.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/workspace.hpp"
 #include "runner/run/run.hpp"
@@ -106,6 +107,8 @@ ExitCode run_command(const Settings& settings) {
     const Manifest manifest(cases_folder());
     const Cases selected = select_cases(manifest, settings);
     Workspace workspace(settings);
+    Compiler compiler(settings.run.cache_folder, settings.run.build_time_limit);
+    refuse_unusable_profiles(compiler, workspace.recipes);
     const gpu::Greeting& gpus = workspace.gpu->found();
     Plan plan = make_plan(manifest, selected, workspace.recipes, gpus, settings.engine);
     if (settings.expects_known_faults) plan.known_faults = manifest.known_faults();
@@ -131,15 +134,15 @@ ExitCode run_command(const Settings& settings) {
                 },
             .command = [&](const Case& source,
                            const Column& column) { return command_for(settings, source, column); }};
-        run.costs = run_plan(plan, settings.run, *workspace.gpu, listener);
+        run.costs = run_plan(plan, settings.run, compiler, *workspace.gpu, listener);
     }
     run.costs.wall_seconds = Seconds(Clock::now() - start).count();
     run.costs.runner_cpu_seconds = own_usage().cpu_seconds;
     run.costs.runner_peak_kib = own_usage().peak_kib;
 
     const std::vector<Finding> findings = group_findings(run.results);
+    out.finish(run, findings);  // First, since nobody may be reading the terminal any more.
     fmt::print("{}", format_summary(run, findings));
-    out.finish(run, findings);
     fmt::print("results: {}\n", printable(settings.out.string()));
     std::fflush(stdout);
     for (const std::string& warning : run.warnings) {

@@ -59,6 +59,7 @@ private:
 
     void check_schema(const toml::node* schema) const {
         if (schema == nullptr || schema->value_exact<std::int64_t>() == config_schema) return;
+        if (!schema->is_integer()) wrong_type("schema", *schema, "a whole number");
         throw UsageError(fmt::format("this miscue reads only `schema = {}`", config_schema),
                          "use a newer miscue for a higher schema", place(schema->source()));
     }

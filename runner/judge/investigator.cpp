@@ -55,17 +55,24 @@ Trial Investigator::simulate_with_every_variation(const Suspect& suspect, unsign
     return first_miss;
 }
 
-const Trial& Investigator::unoptimised_trial(const Suspect& suspect) {
-    const Toolkit* toolkit = suspect.recipe.toolkit;
-    const Arch arch = suspect.recipe.arch;
-    return unoptimised_trials_.get({toolkit, arch.name(), &suspect.source}, [&] {
-        const Recipe& debug = debug_recipes_.get({toolkit, arch.name()}, [&] {
-            return make_recipe(*toolkit, {.name = "debug", .flags = {"-G"}}, arch);
+const Investigator::Unoptimised& Investigator::try_unoptimised(const Suspect& suspect) {
+    const Recipe& recipe = suspect.recipe;
+    Words flags = source_flags_among(recipe.profile.flags);
+    flags.emplace_back("-G");
+    const Setting setting{recipe.toolkit, recipe.arch.name(), flags};
+    const EngineKind engine = suspect.engine.kind();
+    return unoptimised_.get({setting, &suspect.source, engine}, [&]() -> Unoptimised {
+        const Recipe& debug = debug_recipes_.get(setting, [&] {
+            return make_recipe(*recipe.toolkit, {.name = "debug", .flags = flags}, recipe.arch);
         });
         const UnitBuild build = build_unit(compiler_, debug, {&suspect.source});
-        if (build.failure) return Trial{Verdict::not_run, "", build.failure->reason()};
-        return try_once(simulator_, *build.image, arch,
-                        prepare_case(suspect.source, debug.float_mode));
+        if (build.failure) return {{Verdict::not_run, "", build.failure->reason()}, {}};
+        const PreparedCase prepared = prepare_case(suspect.source, debug.float_mode);
+        const auto on = [&](Engine& used) {
+            return try_once(used, *build.image, recipe.arch, prepared);
+        };
+        const Trial simulated = on(simulator_);
+        return {simulated, engine == EngineKind::ptx ? simulated : on(suspect.engine)};
     });
 }
 
@@ -79,7 +86,7 @@ void Investigator::assign_blame(const Suspect& suspect, Failure& failure) try {
         return;
     }
 
-    const Trial& unoptimised = unoptimised_trial(suspect);
+    const auto& [unoptimised, unoptimised_on_engine] = try_unoptimised(suspect);
     if (!unoptimised.passed()) {
         if (shows_fault_of_source(unoptimised)) failure.blame = Blame::source;
         failure.evidence = fmt::format("unoptimised PTX does not clear the case: {}, {}",
@@ -89,9 +96,14 @@ void Investigator::assign_blame(const Suspect& suspect, Failure& failure) try {
     failure.evidence = "unoptimised PTX is right and clean under the checkers; ";
     if (!suspect.image.ptx) {
         failure.evidence += "this profile leaves no PTX to tell cicc from ptxas";
+    } else if (miss.passed() && !unoptimised_on_engine.passed()) {
+        failure.evidence +=
+            "so is the cell's own, but the GPU gets unoptimised machine code wrong too, so the GPU "
+            "or its driver may be at fault";
     } else if (miss.passed() && suspect.engine.kind() == EngineKind::gpu) {
         failure.blame = Blame::ptxas;
-        failure.evidence += "the cell's own PTX is right, and its machine code is not";
+        failure.evidence +=
+            "so are its machine code and the cell's own PTX; the cell's machine code is not";
     } else if (passes == 0 && miss.verdict == Verdict::wrong_result) {
         failure.blame = Blame::cicc;
         failure.evidence += "the cell's own PTX is already wrong";

@@ -34,15 +34,22 @@ public:
                      bool alone);
 
 private:
+    /// The case alone under `-G`.
+    struct Unoptimised {
+        Trial simulated;
+        Trial on_engine;  ///< On the engine that showed the failure.
+    };
+    using Setting = std::tuple<const Toolkit*, std::string, Words>;  ///< With arch and flags.
+
     Trial try_alone(const Suspect& suspect);
     void assign_blame(const Suspect& suspect, Failure& failure);
-    const Trial& unoptimised_trial(const Suspect& suspect);
+    const Unoptimised& try_unoptimised(const Suspect& suspect);
     Trial simulate_with_every_variation(const Suspect& suspect, unsigned& passes);
 
     Compiler& compiler_;
     PtxEngine simulator_;
-    Memo<std::tuple<const Toolkit*, std::string>, Recipe> debug_recipes_;
-    Memo<std::tuple<const Toolkit*, std::string, const Case*>, Trial> unoptimised_trials_;
+    Memo<Setting, Recipe> debug_recipes_;
+    Memo<std::tuple<Setting, const Case*, EngineKind>, Unoptimised> unoptimised_;
 };
 
 }  // namespace miscue

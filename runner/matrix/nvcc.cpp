@@ -21,7 +21,9 @@ ProcessResult run_nvcc(const fs::path& nvcc, const Words& arguments, const fs::p
 
 ProcessResult ask_nvcc(const fs::path& nvcc, const Words& arguments) {
     const TempFolder folder;
-    return run_nvcc(nvcc, arguments, folder.path(), Seconds(60));
+    ProcessResult answer = run_nvcc(nvcc, arguments, folder.path(), Seconds(60));
+    answer.output = without(answer.output, folder.path().string() + "/");
+    return answer;
 }
 
 Transcript::Transcript(std::string_view output) {

@@ -98,6 +98,23 @@ Words without_ptxas_options(const Words& flags) {
     return kept;
 }
 
+Words source_flags_among(const Words& flags) {
+    Words kept;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        const std::string& flag = flags[i];
+        const bool named =
+            is_among(option_of(flag),
+                     {"-D", "--define-macro", "-U", "--undefine-macro", "-I", "--include-path",
+                      "-isystem", "--system-include", "-include", "--pre-include", "-std", "--std",
+                      "-ccbin", "--compiler-bindir", "-Xcompiler", "--compiler-options"});
+        const bool joined =
+            flag.starts_with("-D") || flag.starts_with("-U") || flag.starts_with("-I");
+        if (named || joined || contains(flag, "allow-unsupported-compiler")) kept.push_back(flag);
+        if (named && !contains(flag, "=") && i + 1 < flags.size()) kept.push_back(flags[++i]);
+    }
+    return kept;
+}
+
 DeviceLink device_link_of(const Words& flags) {
     DeviceLink link = DeviceLink::none;
     for (std::size_t i = 0; i < flags.size(); ++i) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/support/digest.hpp"
 #include "base/support/error.hpp"
 #include "base/support/memo.hpp"
 #include "base/support/suggest.hpp"
@@ -60,6 +61,16 @@ reference::FloatMode float_mode_of(const Transcript& dry_run) {
                            contains(cicc, "-fast-math")};
 }
 
+/// Without the process number in nvcc's temporary names, such as `tmpxft_00000d4e_00000000-7`.
+std::string digest_of_commands(const Words& commands) {
+    constexpr std::string_view mark = "tmpxft_";
+    constexpr std::size_t digits = 8;
+    const std::string text = join(commands, "\n");
+    const std::size_t at = text.find(mark);
+    return digest_of(
+        at == std::string::npos ? text : without(text, text.substr(at, mark.size() + digits)));
+}
+
 std::string refusal_of(const Toolkit& toolkit, const Transcript& dry_run) {
     std::string said = printable(join(dry_run.messages, "; "));
     if (const std::size_t fatal = said.find("fatal"); fatal != std::string::npos) {
@@ -73,8 +84,11 @@ Recipe probe_recipe(const Toolkit& toolkit, const Profile& profile, Arch arch,
     Recipe recipe{.toolkit = &toolkit, .profile = profile, .arch = arch};
     lay_out_steps(recipe);
 
-    Words question = recipe.plain.commands.front();
-    question.insert(question.begin(), "--dryrun");
+    // The flags come last, so that one which lacks its value cannot take a word of ours.
+    const bool links = device_link_of(profile.flags) != DeviceLink::none;
+    Words question{"--dryrun", "-arch=" + arch.name(), links ? "-dc" : "-cubin", "unit.cu", "-o",
+                   "unit.out"};
+    question.insert(question.end(), profile.flags.begin(), profile.flags.end());
     const ProcessResult answer = ask_nvcc(toolkit.nvcc, question);
     const Transcript dry_run(answer.output);
     if (!answer.succeeded() || dry_run.commands.empty()) {
@@ -93,6 +107,10 @@ Recipe probe_recipe(const Toolkit& toolkit, const Profile& profile, Arch arch,
         recipe.front.host_compiler_digest = recipe.plain.host_compiler_digest =
             host_compilers.get(host, [&] { return inspect_host_compiler(host); }).digest;
         recipe.float_mode = float_mode_of(dry_run);
+        recipe.front.stages_digest =
+            digest_of_commands({dry_run.commands.front(), dry_run.command_of("cicc")});
+        recipe.back.stages_digest = recipe.plain.stages_digest =
+            digest_of_commands(dry_run.commands);
     }
     return recipe;
 }
@@ -113,17 +131,24 @@ bool is_shipped_option(const std::string& option) {
     });
 }
 
-void refuse_mistyped_flag(const Profile& profile, const std::vector<Recipe>& recipes) {
+void refuse_mistyped_flags(const Profile& profile, const std::vector<Recipe>& recipes) {
     const Recipe* refused = nullptr;
     for (const Recipe& recipe : recipes) {
-        if (recipe.profile.name != profile.name) continue;
-        const std::string option = unknown_option_in(recipe.unsupported);
-        if (option.empty() || is_shipped_option(option)) return;
+        const std::string& reason = recipe.unsupported;
+        const bool lacks_arch = contains(reason, "architecture");
+        if (recipe.profile.name != profile.name || lacks_arch) continue;
+        const bool lacks_feature =
+            contains(reason, "libnvvm") || is_shipped_option(unknown_option_in(reason));
+        if (reason.empty() || lacks_feature) return;
         refused = &recipe;
     }
-    if (refused == nullptr) return;
-    throw unknown_name("nvcc flag", unknown_option_in(refused->unsupported),
-                       nvcc_options(*refused->toolkit), profile.location);
+    if (refused == nullptr || profile.is_shipped()) return;
+    if (const std::string option = unknown_option_in(refused->unsupported); !option.empty()) {
+        throw unknown_name("nvcc flag", option, nvcc_options(*refused->toolkit), profile.location);
+    }
+    throw UsageError(
+        fmt::format("the profile `{}` is refused by {}", profile.name, refused->unsupported),
+        "check its flags", profile.location);
 }
 
 }  // namespace
@@ -151,7 +176,7 @@ std::vector<Recipe> make_recipes(const std::vector<Toolkit>& toolkits,
         Recipe& recipe = recipes[i];
         recipe = probe_recipe(*recipe.toolkit, recipe.profile, recipe.arch, host_compilers);
     });
-    for (const Profile& profile : profiles) refuse_mistyped_flag(profile, recipes);
+    for (const Profile& profile : profiles) refuse_mistyped_flags(profile, recipes);
     return recipes;
 }
 

@@ -20,6 +20,8 @@ struct Step {
     std::vector<Words> commands;  ///< nvcc's arguments.
     /// Set if the step preprocesses, and so depends on the host compiler and on headers.
     std::string host_compiler_digest;
+    /// Of the commands that nvcc says it will run, to which a wrapper script may have added.
+    std::string stages_digest;
 
     bool operator==(const Step&) const = default;
 };
@@ -44,8 +46,8 @@ struct Recipe {
 /// Asks the toolkit what it makes of the combination. `toolkit` must outlive the recipe.
 Recipe make_recipe(const Toolkit& toolkit, const Profile& profile, Arch arch);
 
-/// Every combination. Throws `UsageError` if a user's profile has a flag that none of the toolkits
-/// knows, since that is a typing mistake rather than a gap.
+/// Every combination. Throws `UsageError` if a user's profile has flags that none of the toolkits
+/// takes, since that is a typing mistake rather than a gap.
 std::vector<Recipe> make_recipes(const std::vector<Toolkit>& toolkits,
                                  const std::vector<Profile>& profiles,
                                  const std::vector<Arch>& archs);

@@ -31,15 +31,19 @@ std::string digest_of_tools(const std::vector<fs::path>& tools) {
     return digest_of(join(digests, ","));
 }
 
+void require_safe_path(const fs::path& path) {
+    if (path.native().find_first_of("$`\"\\\n") != std::string::npos) {
+        throw UsageError(
+            fmt::format("the toolkit path `{}` is not safe, since nvcc hands it to a shell",
+                        path.string()),
+            "move the toolkit to a path without $ ` \" or \\");
+    }
+}
+
 }  // namespace
 
 std::string nvcc_version(const fs::path& nvcc) {
-    if (nvcc.native().find_first_of("$`\"\\\n") != std::string::npos) {
-        throw UsageError(
-            fmt::format("the toolkit path `{}` is not safe, since nvcc hands it to a shell",
-                        nvcc.string()),
-            "move the toolkit to a path without $ ` \" or \\");
-    }
+    require_safe_path(nvcc);
     const ProcessResult answer = ask_nvcc(nvcc, {"--version"});
     const std::size_t mark = answer.output.find(", V");
     const std::string rest = mark == std::string::npos ? "" : answer.output.substr(mark + 3);
@@ -62,6 +66,7 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
         throw SetupError(fmt::format("`{}` cannot build: {}", nvcc.string(), said),
                          contains(said, "host compiler") ? "install g++ and put it on PATH" : "");
     }
+    require_safe_path(dry_run.setting("_HERE_"));  // Behind a wrapper, that is another path.
     const ProcessResult listing = ask_nvcc(nvcc, {"--list-gpu-code"});
     for (const std::string_view line : split(listing.output, '\n')) {
         if (line.starts_with("sm_") && line.size() > 3 && std::isdigit(line[3]) != 0) {

@@ -1,6 +1,7 @@
 #include "runner/matrix/toolkit_search.hpp"
 
 #include <glob.h>
+#include <pwd.h>
 
 #include <algorithm>
 
@@ -81,7 +82,9 @@ void add_toolkit(std::vector<Toolkit>& toolkits, Toolkit toolkit) {
 fs::path user_cache_folder() {
     const fs::path named = environment_value("XDG_CACHE_HOME");
     if (named.is_absolute()) return named / "miscue";
-    return fs::path(environment_value("HOME")) / ".cache/miscue";
+    fs::path home = environment_value("HOME");
+    if (const passwd* user = home.empty() ? ::getpwuid(::getuid()) : nullptr) home = user->pw_dir;
+    return home / ".cache/miscue";
 }
 
 std::vector<fs::path> installed_nvccs() {

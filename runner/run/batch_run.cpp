@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/build/control.hpp"
 #include "runner/build/isolate.hpp"
 #include "runner/judge/expectation.hpp"
 

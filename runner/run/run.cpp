@@ -2,9 +2,8 @@
 
 namespace miscue {
 
-Costs run_plan(const Plan& plan, const RunOptions& options, gpu::GpuEngine& gpu,
+Costs run_plan(const Plan& plan, const RunOptions& options, Compiler& compiler, gpu::GpuEngine& gpu,
                const Listener& listener) {
-    Compiler compiler(options.cache_folder, options.build_time_limit);
     Investigator investigator(compiler, options.launch_time_limit);
     PtxEngine ptx(options.checkers, options.launch_time_limit);
     std::atomic<std::size_t> launches = 0;

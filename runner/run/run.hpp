@@ -9,7 +9,7 @@ namespace miscue {
 
 /// Gives every cell of the plan its verdict, or as many as it can before Ctrl-C. No compiler and
 /// no GPU worker is left running, whether it returns or throws.
-Costs run_plan(const Plan& plan, const RunOptions& options, gpu::GpuEngine& gpu,
+Costs run_plan(const Plan& plan, const RunOptions& options, Compiler& compiler, gpu::GpuEngine& gpu,
                const Listener& listener);
 
 }  // namespace miscue

@@ -42,7 +42,7 @@ TEST_F(Building, AFilterDoesNotChangeTheBatch) {
 }
 
 TEST_F(Building, ASecondRunCompilesNothingAndExecutesEverything) {
-    set_rules({"crash " + kernels[2], "lie:wrong " + kernels[6]});
+    set_rules({"lie:wrong " + kernels[6]});
     ASSERT_THAT(run(), ExitsWith(1));
     const Counts verdicts = count_by("verdict");
     const int first_builds = builds();
@@ -149,6 +149,19 @@ TEST_F(Building, TroubleWithTheMachineIsNoVerdictAndIsNotCached) {
     }
 }
 
+TEST_F(Building, NoFailureOutlivesItsRun) {
+    set_rules({"crash " + kernels[0], "reject " + kernels[4]});
+    ASSERT_THAT(run(), ExitsWith(1));
+    set_rules({});
+    EXPECT_THAT(run(), ExitsWith(0));
+}
+
+TEST_F(Building, AShippedProfileThatBuildsNothingIsASetupError) {
+    set_rules({"reject -cubin -O0"});
+    EXPECT_THAT(run({"--profile", "default", "--profile", "ptxas-O0"}), ExitsWith(3));
+    EXPECT_EQ(count_by("verdict"), (Counts{{"pass", case_count}, {"not-run", case_count}}));
+}
+
 TEST_F(Building, AToolkitThatCrashesOnAnythingIsNotBisected) {
     set_rules({"crash"});
     ASSERT_THAT(run(), ExitsWith(1));
@@ -157,16 +170,17 @@ TEST_F(Building, AToolkitThatCrashesOnAnythingIsNotBisected) {
 }
 
 TEST_F(Building, WhatAToolkitLacksIsUnsupportedWithTheReason) {
-    set_rules({"reject -cubin -O0"});
-    ASSERT_THAT(
-        run({"--filter", names[0], "--arch", "sm_90", "--arch", "sm_120", "--profile", "default",
-             "--profile", "fast-compile", "--profile", "dlto", "--profile", "ptxas-O0"}),
-        ExitsWith(0));
-    EXPECT_EQ(count_by("verdict"), (Counts{{"pass", 1}, {"unsupported", 7}}));
+    set_rules({"reject -cubin -O2 sm_75"});
+    write_file(root / "miscue.toml", "[profile.mine]\nflags = ['-Xptxas', '-O2']");
+    ASSERT_THAT(run({"--filter", names[0], "--arch", "sm_90", "--arch", "sm_120", "--arch", "sm_75",
+                     "--engine", "gpu", "--profile", "default", "--profile", "fast-compile",
+                     "--profile", "dlto", "--profile", "mine"}),
+                ExitsWith(0));
+    EXPECT_EQ(count_by("verdict"), (Counts{{"pass", 2}, {"not-run", 1}, {"unsupported", 9}}));
     const fs::path results = root / "miscue-out/results.jsonl";
     EXPECT_EQ(count_lines(results, "Unsupported gpu architecture 'sm_120'"), 4);
-    EXPECT_EQ(count_lines(results, "Unknown option '--Ofast-compile=max'"), 1);
-    EXPECT_EQ(count_lines(results, "libnvvm.so"), 1);
+    EXPECT_EQ(count_lines(results, "Unknown option '--Ofast-compile=max'"), 2);
+    EXPECT_EQ(count_lines(results, "libnvvm.so"), 2);
     EXPECT_EQ(count_lines(results, "refuses even an empty kernel"), 1);
 }
 

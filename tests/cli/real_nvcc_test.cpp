@@ -1,4 +1,6 @@
 // What miscue assumes about nvcc, held against the installed one. The GPU is the fake.
+#include <set>
+
 #include "tests/cli/real_machine.hpp"
 
 namespace miscue::test {
@@ -25,10 +27,40 @@ TEST_F(RealNvcc, BuildsEveryProfile) {
 }
 
 TEST_F(RealNvcc, MachineCodeThatDepartsFromRightPtxIsPtxass) {
-    variables["FAKE_GPU_BEHAVIOUR"] = "wrong";
+    variables["FAKE_GPU_BEHAVIOUR"] = "wrong-if-optimised";
     ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0], "--profile", "rdc"}), ExitsWith(1));
     EXPECT_EQ(cell_of(names[0])["confirmation"], "confirmed");
     EXPECT_EQ(cell_of(names[0])["blame"], "ptxas");
+}
+
+TEST_F(RealNvcc, AGpuThatGetsEverythingWrongConvictsNoCompiler) {
+    variables["FAKE_GPU_BEHAVIOUR"] = "idle";
+    ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0]}), ExitsWith(1));
+    EXPECT_EQ(cell_of(names[0])["blame"], "undecided");
+}
+
+TEST_F(RealNvcc, FlagsThatAWrapperAddsAreInTheCacheKey) {
+    write_file(root / "nvcc", "#!/bin/sh\nexec " + shell_command({nvcc}) + " $(cat " +
+                                  shell_command({root / "site"}) + ") \"$@\"\n");
+    fs::permissions(root / "nvcc", fs::perms::owner_all);
+    std::set<std::string> codes;
+    for (const char* added : {"", "-Xptxas -O0"}) {
+        write_file(root / "site", added);
+        ASSERT_THAT(run({"--toolkit", root / "nvcc", "--filter", names[0]}), ExitsWith(0));
+        codes.insert(cell_of(names[0])["code"]);
+    }
+    EXPECT_EQ(codes.size(), 2U);
+}
+
+TEST_F(RealNvcc, AProfileThatNoToolkitTakesIsBadInput) {
+    for (const std::string flags :
+         {"'-Xptxas', '--opt-levle=1'", "'-maxrregcount=abc'", "'lineinfo'", "'-I'"}) {
+        write_file(root / "miscue.toml", "[profile.mine]\nflags = [" + flags + "]");
+        const ProcessResult result =
+            miscue({"run", "--toolkit", nvcc, "--arch", "sm_90", "--filter", names[0]});
+        EXPECT_THAT(result, ExitsWith(2)) << flags;
+        EXPECT_THAT(result.output, HasSubstr("--> miscue.toml:2"));
+    }
 }
 
 TEST_F(RealNvcc, AFailureUnderLinkTimeOptimisationIsConfirmedToo) {
@@ -50,6 +82,7 @@ TEST_F(RealNvcc, SimulatesIdenticalPtxOnceAndSaysThatPtxasWasNotTested) {
     EXPECT_EQ(count_by("verdict"), (Counts{{"pass", 2}, {"not-run", 2}}));
     EXPECT_EQ(Json::parse(read_file(root / "miscue-out/run.json"))["costs"]["launches"], 1);
     EXPECT_THAT(result.output, HasSubstr("ptxas was not tested"));
+    EXPECT_THAT(result.output, HasSubstr("(6 compiles"));
 }
 
 TEST_F(RealNvcc, AHeaderThatAProfileIncludesIsWatched) {
@@ -60,7 +93,7 @@ TEST_F(RealNvcc, AHeaderThatAProfileIncludesIsWatched) {
     ASSERT_THAT(run(flags), ExitsWith(0));
     EXPECT_THAT(run(flags).output, HasSubstr("(0 compiles"));
     write_file(root / "extra.h", "#error edited\n");
-    EXPECT_THAT(run(flags), ExitsWith(3));
+    EXPECT_THAT(run(flags).output, HasSubstr("#error edited"));
 }
 
 TEST_F(RealNvcc, ExecutesNothingFromOurFoldersOrEnvironment) {

@@ -21,7 +21,7 @@ TEST_F(Running, AWrongResultIsRepeatedConfirmedAndExplained) {
     const Json cell = cell_of(names[0]);
     EXPECT_EQ(cell["verdict"], "wrong-result");
     EXPECT_EQ(cell["confirmation"], "confirmed");
-    EXPECT_EQ(driver_events("launch " + kernels[0]), 4);
+    EXPECT_EQ(driver_events("launch " + kernels[0]), 5);  // Three times, alone, and with -G.
     EXPECT_EQ(builds("-cubin unit.cu"), 1);
     EXPECT_THAT(
         result.output,

@@ -81,6 +81,14 @@ TEST_F(Usage, AToolkitPathThatAShellWouldExpandIsNeverRun) {
     EXPECT_THAT(result.output, HasSubstr("is not safe"));
 }
 
+TEST_F(Usage, NorIsOneBehindAWrapper) {
+    fs::rename(toolkit, root / "$(id)");
+    write_file(root / "nvcc",
+               "#!/bin/sh\nexec " + shell_command({root / "$(id)/bin/nvcc"}) + " \"$@\"\n");
+    fs::permissions(root / "nvcc", fs::perms::owner_all);
+    EXPECT_THAT(run({"--toolkit", root / "nvcc"}), ExitsWith(2));
+}
+
 TEST_F(Usage, AToolkitIsFoundByVersionOrPathAndCountsOnce) {
     variables["PATH"] = (toolkit / "bin").string() + ":" + variables["PATH"];
     fs::create_symlink(toolkit / "bin/nvcc", root / "link");
@@ -98,7 +106,7 @@ TEST_F(Usage, TheConfigFileAddsProfilesAndFlagsWinOverIt) {
                 ExitsWith(0));
     EXPECT_EQ(count_by("arch"), (Counts{{"sm_90", 4 * case_count}}));
     EXPECT_EQ(count_by("profile")["mine"], case_count);
-    EXPECT_EQ(builds("-DL=1\\,2 -ptx"), 2);
+    EXPECT_EQ(builds("-DL=1\\,2 -ptx"), 3);  // Two batches and the control.
     EXPECT_TRUE(fs::exists(root / "project/cache/builds"));
 }
 

@@ -136,6 +136,10 @@ int cuModuleGetFunction(Kernel** function, const std::string* module, const char
         current_kernel.behaviour =
             module->substr(at + mark.size(), module->find('>', at) - at - mark.size());
     }
+    if (current_kernel.behaviour == "wrong-if-optimised") {
+        current_kernel.behaviour =
+            module->find(".debug_line") == std::string::npos ? "wrong" : "right";
+    }
     *function = &current_kernel;
     return current_kernel.behaviour == "unloadable" ? 200 : sticky_error;
 }

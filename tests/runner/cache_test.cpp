@@ -13,11 +13,11 @@ TEST(Cache, ReadersNeverSeeAHalfWrittenEntry) {
     const TempFolder folder;
     const Key key("test/1");
     const std::string output = std::string("\n\0\xff", 3) + std::string(300'000, 'x');
-    Cache(folder.path()).store(key, {.output = output}, {});
+    Cache(folder.path()).store(key, output, {});
     for_each_index(200, 4, [&](std::size_t i) {
         Cache cache(folder.path());
-        if (i % 2 == 0) cache.store(key, {.output = output}, {});
-        EXPECT_TRUE(cache.find(key).value_or(CacheEntry{}).output == output);
+        if (i % 2 == 0) cache.store(key, output, {});
+        EXPECT_TRUE(cache.find(key) == output);
     });
     EXPECT_FALSE(Cache(folder.path()).find(Key("test/2")));
 }

@@ -81,6 +81,8 @@ TEST(Classify, TheMachinesTroubleIsNeverTheCompilers) {
           std::string("nvcc fatal   : Failed to preprocess host compiler properties.")}) {
         EXPECT_EQ(classified(1, output).kind, FailureKind::machine) << output;
     }
+    EXPECT_EQ(classified(126, after_ptxas + "sh: 1: ptxas: Text file busy").reason(),
+              "set-up error: sh: 1: ptxas: Text file busy");
 }
 
 TEST(Classify, ATimeoutNamesTheStageThatWasRunning) {

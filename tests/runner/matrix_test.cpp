@@ -34,6 +34,9 @@ TEST(Profile, EverySpellingOfAFlagCounts) {
     EXPECT_EQ(
         without_ptxas_options({"-Xptxas", "-O1", "-G", "--ptxas-options=-v", "-Xcicc", "-O1"}),
         (Words{"-G", "-Xcicc", "-O1"}));
+    EXPECT_EQ(
+        source_flags_among({"-DA=1", "-Xcicc", "-O1", "-ccbin", "g++-12", "-std=c++20", "-G"}),
+        (Words{"-DA=1", "-ccbin", "g++-12", "-std=c++20"}));
     EXPECT_EQ(device_link_of({"-rdc", "true"}), DeviceLink::relocatable);
     EXPECT_EQ(device_link_of({"--relocatable-device-code=true"}), DeviceLink::relocatable);
     EXPECT_EQ(device_link_of({"-rdc=false"}), DeviceLink::none);
