@@ -8,8 +8,8 @@
 
 namespace miscue::simulator {
 
-void Barrier::arrive(Warp& warp, LaneMask lanes, BarrierMode mode, std::uint32_t threads,
-                     Site site) {
+void Barrier::arrive(Warp& warp, LaneMask lanes, BarrierMode mode, std::uint32_t threads, Site site,
+                     bool aligned) {
     const auto misuse = [&](const std::string& what) {
         warp.fault(first_lane(lanes), site, cause::barrier,
                    fmt::format("reaches barrier {} {}", number_, what));
@@ -22,6 +22,7 @@ void Barrier::arrive(Warp& warp, LaneMask lanes, BarrierMode mode, std::uint32_t
     if (!is_idle() && threads != threads_) {
         misuse(fmt::format("with a count of {}, while others wait for {}", threads, threads_));
     }
+    if (warp.device.options.check) check_alignment(warp, lanes, site, aligned);
     threads_ = threads;
     if (mode == BarrierMode::arrive) {
         passing_ |= 1U << warp.index;
@@ -35,6 +36,21 @@ void Barrier::arrive(Warp& warp, LaneMask lanes, BarrierMode mode, std::uint32_t
     lanes_[warp.index] |= lanes;
     warp.suspend(lanes, site);
     settle(warp);
+}
+
+void Barrier::check_alignment(const Warp& warp, LaneMask lanes, Site site, bool aligned) {
+    const WarpMask bit = 1U << warp.index;
+    const LaneMask earlier = lanes_[warp.index];
+    if (earlier == 0) aligned_ &= ~bit;
+    if (aligned) aligned_ |= bit;
+    if (earlier == 0 || (aligned_ & bit) == 0) return;
+    const LaneMask elsewhere = earlier & ~lanes_equal(warp.wait_sites(), site);
+    if (elsewhere == 0) return;
+    const unsigned other = first_lane(elsewhere);
+    warp.fault(first_lane(lanes), site, cause::barrier,
+               fmt::format("reaches barrier {} while {} waits there, but an aligned barrier needs "
+                           "the whole warp at one instruction",
+                           number_, warp.describe(other, warp.wait_sites()[other])));
 }
 
 void Barrier::settle(Warp& warp) {

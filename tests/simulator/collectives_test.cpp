@@ -179,7 +179,7 @@ TEST(BarrierChecker, ACollectiveThatSomeLanesMiss) {
     EXPECT_TRUE(faults(kernel, "barrier",
                        {"thread (0,0,0)", kernel.line_of("bar.warp"), "thread (16,0,0)",
                         kernel.line_of("second:")}));
-    EXPECT_TRUE(finishes(divided(16, "bar.warp.sync 0xFFFF; bar.sync 0;", "barrier.sync 0;")));
+    EXPECT_TRUE(finishes(divided(16, "bar.warp.sync 0xFFFF; barrier.sync 0;", "barrier.sync 0;")));
 }
 
 TEST(BarrierChecker, LanesThatDisagree) {
@@ -188,6 +188,24 @@ TEST(BarrierChecker, LanesThatDisagree) {
     EXPECT_TRUE(faults(divided(16, "barrier.sync 1;", "barrier.sync 2;"), "barrier"));
     EXPECT_TRUE(faults(divided(32, "bar.sync 1;", "bar.red.popc.u32 %v, 1, 1;"), "barrier"));
     EXPECT_TRUE(faults({"bar.warp.sync 0xFFFF;"}, "barrier", {"thread (16,0,0)", "leaves it out"}));
+}
+
+TEST(BarrierChecker, AnAlignedBarrierTakesAWarpFromOneInstruction) {
+    PtxKernel kernel = divided(16, "bar.sync 0;", "bar.sync 0;");
+    EXPECT_TRUE(faults(kernel, "barrier",
+                       {"thread (0,0,0)", kernel.line_of("bar.sync"), "thread (16,0,0)",
+                        kernel.line_of("second:"), "aligned"}));
+    kernel.options.check = false;
+    EXPECT_TRUE(finishes(kernel));
+    EXPECT_TRUE(faults(divided(16, "barrier.sync.aligned 0;", "barrier.sync 0;"), "barrier"));
+    EXPECT_TRUE(faults(divided(16, "barrier.sync 0;", "barrier.sync.aligned 0;"), "barrier"));
+    EXPECT_TRUE(faults(divided(16, "bar.sync 0; bra second;", "bar.sync 0;"), "barrier"));
+
+    EXPECT_TRUE(finishes(divided(32, "bar.sync 0;", "bar.sync 0;")));
+    EXPECT_TRUE(finishes(divided(16, "exit;", "bar.sync 0;")));
+    kernel = divided(16, "barrier.sync 0;", "barrier.sync 0;");
+    kernel.body = "bar.sync 0;" + kernel.body + "bar.sync 0;";
+    EXPECT_TRUE(finishes(kernel));
 }
 
 TEST(BarrierChecker, OperandsThatCannotBe) {

@@ -9,7 +9,7 @@
 namespace miscue::simulator::ptx {
 namespace {
 
-/// Its sources are the barrier's number and the count of threads.
+/// Its sources are the barrier's number and the count of threads. `detail` is 1 if it is aligned.
 const Op* run_barrier(const Op& op, Machine& machine) {
     machine.account(op);
     const std::span sources = machine.sources(op);
@@ -27,7 +27,7 @@ const Op* run_barrier(const Op& op, Machine& machine) {
                        "names barrier " + std::to_string(numbers[lane]) + ", which does not exist");
         }
         warp.block.barriers[numbers[lane]].arrive(warp, group, static_cast<BarrierMode>(op.variant),
-                                                  counts[lane], op.site);
+                                                  counts[lane], op.site, op.detail != 0);
     }
     return machine.resume(op);
 }
@@ -43,9 +43,9 @@ BarrierMode take_barrier_mode(Suffixes& suffixes) {
     return mode;
 }
 
-void decode_barrier(Decoder& decoder) {
+void decode_block_barrier(Decoder& decoder, bool always_aligned) {
     decoder.suffixes.take("cta");
-    decoder.suffixes.take("aligned");
+    const bool aligned = decoder.suffixes.take("aligned") || always_aligned;
     const BarrierMode mode = take_barrier_mode(decoder.suffixes);
     const bool reduces = mode >= BarrierMode::count;
     const std::size_t number = reduces ? 1 : 0;
@@ -61,13 +61,18 @@ void decode_barrier(Decoder& decoder) {
     }
     const Operand count = counted ? decoder.source(number + 1, word_type)
                                   : decoder.linkage.constants.uniform(word_type, 0);
-    decoder.emit_pause(run_barrier, {decoder.source(number, word_type), count}).variant =
-        static_cast<std::uint32_t>(mode);
+    Op& op = decoder.emit_pause(run_barrier, {decoder.source(number, word_type), count});
+    op.variant = static_cast<std::uint32_t>(mode);
+    op.detail = aligned ? 1 : 0;
     if (result) emit_collect(decoder, {*result});
 }
 
+void decode_barrier(Decoder& decoder) {
+    decode_block_barrier(decoder, false);
+}
+
 void decode_bar(Decoder& decoder) {
-    if (!decoder.suffixes.take("warp")) return decode_barrier(decoder);
+    if (!decoder.suffixes.take("warp")) return decode_block_barrier(decoder, true);
     decoder.suffixes.require("sync");
     decoder.require_arguments(1);
     emit_meeting(decoder, Collective::sync, decoder.source(0, word_type));
