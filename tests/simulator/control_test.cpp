@@ -205,6 +205,12 @@ TEST(Control, TheSeedVariesTheOrderAndRepeats) {
     EXPECT_EQ(orders.size(), 3);
 }
 
+TEST(Control, EveryMultiprocessorIsCounted) {
+    const PtxKernel kernel{.body = "setp.lt.u32 %p0, %smid, %nsmid; selp.u32 %v, 1, 0, %p0;",
+                           .blocks = 3};
+    EXPECT_EQ(kernel.output(), Values(96, 1));
+}
+
 TEST(Control, AnEndlessLoopTimesOut) {
     for (const char* body : {"spin: bra spin;", "spin: bar.sync 0; bra spin;",
                              "spin: ld.volatile.global.u32 %r0, [%data]; bra spin;"}) {

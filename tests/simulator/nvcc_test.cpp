@@ -85,7 +85,9 @@ TEST_P(Compiled, Language) {
 
 TEST_P(Compiled, Libraries) {
     compile("libraries.cu");
-    if (module_) expect_all_pass();
+    if (!module_) return;
+    expect_all_pass();
+    EXPECT_TRUE(ended(run("grid_sync"), Ending::fault, "trap"));
 }
 
 TEST_P(Compiled, Mistakes) {

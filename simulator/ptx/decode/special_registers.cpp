@@ -1,5 +1,6 @@
 #include "simulator/ptx/decode/special_registers.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "simulator/core/block.hpp"
@@ -54,6 +55,13 @@ constexpr auto uniform_registers = std::to_array<UniformRegister>({
     {"%nwarpid", fixed_value<most_warps_per_block>},
     // Each resident block has a multiprocessor to itself.
     {"%smid", [](const Warp& warp) -> std::uint64_t { return warp.block.slot(); }},
+    {"%nsmid",
+     [](const Warp& warp) {
+         return std::min<std::uint64_t>(warp.device.launch.grid.count(), ~0U);
+     }},
+    // The address of a cooperative launch's workspace. Any other launch has none.
+    {"%envreg1", fixed_value<0>},
+    {"%envreg2", fixed_value<0>},
     {"%gridid", fixed_value<1>, true},
     {"%dynamic_smem_size",
      [](const Warp& warp) -> std::uint64_t { return warp.device.launch.shared_bytes; }},

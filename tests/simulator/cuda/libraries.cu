@@ -28,6 +28,17 @@ KERNEL(tiles) {
     PASS();
 }
 
+KERNEL(grid_rank) {
+    const cg::grid_group grid = cg::this_grid();
+    assert(grid.thread_rank() == blockIdx.x * blockDim.x + threadIdx.x && !grid.is_valid());
+    PASS();
+}
+
+// The launch is not cooperative, so this must trap.
+extern "C" __global__ void grid_sync(int*) {
+    cg::this_grid().sync();
+}
+
 KERNEL(coalesced_groups) {
     const int t = threadIdx.x;
     const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
