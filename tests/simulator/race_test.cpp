@@ -1,4 +1,5 @@
 // Each kernel that races has a twin that differs only in its synchronisation.
+#include "simulator/core/checkers/clock.hpp"
 #include "tests/simulator/ptx_kernel.hpp"
 
 namespace miscue::simulator::ptx {
@@ -104,6 +105,49 @@ TEST(RaceChecker, WritesOfOneValueAreHarmless) {
         faults(two_blocks(write_global + in_thread(191, "st.global.u32 [%data+4], 2;")), "race"));
 }
 
+TEST(RaceChecker, AnOverwrittenValueStillRaces) {
+    for (const std::string other : {"st.global.u32 [%data+4], 6;", "st.global.u8 [%data+5], 6;"}) {
+        SCOPED_TRACE(other);
+        const auto kernel = [&](const std::string& first, const std::string& between, int last) {
+            return two_blocks(in_thread(0, first) + between +
+                              in_thread(0, write_global + write_global) +
+                              in_thread(last, write_global));
+        };
+        const PtxKernel racy = kernel(other, "", 32);
+        EXPECT_TRUE(faults(racy, "race", {racy.line_of(other), "another value"}));
+        EXPECT_TRUE(faults(kernel(other, "bar.sync 0;", 100), "race"));
+        EXPECT_TRUE(finishes(kernel(other, "bar.sync 0;", 32)));
+        EXPECT_TRUE(finishes(kernel(write_global, "", 32)));
+    }
+    // Only the byte that held another value is in dispute.
+    const auto kernel = [](const std::string& last) {
+        return two_blocks(in_thread(0, write_global + "st.global.u8 [%data+4], 2;") +
+                          in_thread(32, last));
+    };
+    EXPECT_TRUE(faults(kernel("st.global.u8 [%data+4], 2;"), "race"));
+    EXPECT_TRUE(finishes(kernel("st.global.u8 [%data+5], 0;")));
+}
+
+TEST(RaceChecker, ABlockScopedAtomicIsAtomicOnlyInItsBlock) {
+    const std::string narrow = "atom.cta.global.add.u32 %v, [%data+4], 1;";
+    const std::string wide = "atom.global.add.u32 %v, [%data+4], 1;";
+    for (const auto& [first, second] :
+         {std::pair(narrow, narrow), {narrow, wide}, {wide, narrow}}) {
+        SCOPED_TRACE(first + second);
+        EXPECT_TRUE(faults(two_blocks(in_thread(0, first) + in_thread(100, second)), "race"));
+        EXPECT_TRUE(finishes(two_blocks(in_thread(0, first) + in_thread(40, second))));
+        EXPECT_TRUE(finishes(
+            two_blocks(in_thread(0, first + "st.release.gpu.u32 [%data], 1;") +
+                       in_thread(100,
+                                 "wait: ld.acquire.gpu.u32 %r0, [%data]; setp.eq.u32 %p1, %r0, 0;"
+                                 "@%p1 bra wait;" +
+                                     second))));
+    }
+    EXPECT_TRUE(faults(two_blocks(in_thread(0, narrow) + in_thread(40, read_global)), "race"));
+    EXPECT_TRUE(finishes(
+        two_blocks("mad.wide.u32 %d0, %ctaid.x, 4, %data; red.cta.global.add.u32 [%d0], 1;")));
+}
+
 TEST(RaceChecker, AtomicsRaceOnlyWithPlainAccesses) {
     const std::string add = "red.global.add.u32 [%data+4], 1;";
     EXPECT_TRUE(finishes(two_blocks(add + "ld.volatile.global.u32 %v, [%data+4];")));
@@ -180,6 +224,22 @@ TEST(RaceChecker, StartingAgainRepeatsNoEffect) {
         add.u32 %v, %v, %r0;)",
                            .declarations = ".global .u32 total;"};
     EXPECT_EQ(kernel.output(), Values(32, 32));
+}
+
+TEST(Clock, IsChargedForTheNodesThatItKeeps) {
+    const auto raise_keys = [](std::uint64_t keys) {
+        MemoryLimit limit(1 << 17);
+        ClockNodes nodes(limit);
+        Clock all;
+        for (Time time = 1; time <= 20'000; ++time) {
+            Clock one;
+            one.raise(nodes, time % keys, time);
+            all.join(one);
+        }
+        return all.at(0);
+    };
+    EXPECT_EQ(raise_keys(100), 20'000);
+    EXPECT_THROW(raise_keys(20'000), Stop);
 }
 
 }  // namespace

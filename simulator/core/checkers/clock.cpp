@@ -1,48 +1,58 @@
 #include "simulator/core/checkers/clock.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace miscue::simulator {
 
-/// The bits of `key + 1`, lowest first and without the leading one, lead to a key's node.
-struct Clock::Node {
-    Time time = 0;
-    std::array<Link, 2> children;
+void ClockNodes::let_go(Link link) {
+    if (link == 0) return;
+    Node& unused = node(link);
+    if (--unused.owners != 0) return;
+    for (const Link child : unused.children) let_go(child);
+    unused.children[0] = std::exchange(spare_, link);
+}
 
-    bool operator==(const Node&) const = default;
-};
+ClockNodes::Link ClockNodes::make(Time time, const Children& children) {
+    if (spare_ == 0 && count_ / nodes_per_chunk == chunks_.size()) {
+        limit_.take(nodes_per_chunk * sizeof(Node));
+        chunks_.push_back(std::make_unique_for_overwrite<std::array<Node, nodes_per_chunk>>());
+    }
+    const Link link = spare_ != 0 ? std::exchange(spare_, node(spare_).children[0]) : count_++;
+    node(link) = {time, 0, children};
+    for (const Link child : children) hold(child);
+    return link;
+}
+
+ClockNodes::Link ClockNodes::raised(Link link, std::uint64_t path, Time time) {
+    Node old = link != 0 ? node(link) : Node{};
+    if (path == 1) return make(time, old.children);
+    old.children[path % 2] = raised(old.children[path % 2], path / 2, time);
+    return make(old.time, old.children);
+}
+
+ClockNodes::Link ClockNodes::joined(Link a, Link b) {
+    if (a == b || b == 0) return a;
+    if (a == 0) return b;
+    const Node& first = node(a);
+    const Node& second = node(b);
+    const Time time = std::max(first.time, second.time);
+    const Children children{joined(first.children[0], second.children[0]),
+                            joined(first.children[1], second.children[1])};
+    if (time == second.time && children == second.children) return b;
+    if (time == first.time && children == first.children) return a;
+    return make(time, children);
+}
 
 Time Clock::at(std::uint64_t key) const {
-    const Node* node = root_.get();
-    for (std::uint64_t path = key + 1; node != nullptr && path > 1; path /= 2) {
-        node = node->children[path % 2].get();
+    ClockNodes::Link link = root_;
+    for (std::uint64_t path = key + 1; link != 0 && path > 1; path /= 2) {
+        link = nodes_->node(link).children[path % 2];
     }
-    return node != nullptr ? node->time : 0;
+    return link != 0 ? nodes_->node(link).time : 0;
 }
 
-void Clock::raise(std::uint64_t key, Time time) {
-    if (time > at(key)) root_ = raised(root_, key + 1, time);
-}
-
-Clock::Link Clock::raised(const Link& link, std::uint64_t path, Time time) {
-    Node node = link != nullptr ? *link : Node{};
-    if (path == 1) {
-        node.time = time;
-    } else {
-        node.children[path % 2] = raised(node.children[path % 2], path / 2, time);
-    }
-    return std::make_shared<const Node>(std::move(node));
-}
-
-Clock::Link Clock::joined(const Link& a, const Link& b) {
-    if (a == b || b == nullptr) return a;
-    if (a == nullptr) return b;
-    Node node{std::max(a->time, b->time),
-              {joined(a->children[0], b->children[0]), joined(a->children[1], b->children[1])}};
-    if (node == *b) return b;
-    if (node == *a) return a;
-    return std::make_shared<const Node>(std::move(node));
+void Clock::raise(ClockNodes& nodes, std::uint64_t key, Time time) {
+    if (time > at(key)) set_root(&nodes, nodes.raised(root_, key + 1, time));
 }
 
 }  // namespace miscue::simulator

@@ -116,7 +116,7 @@ void HappensBefore::arrive(const Warp& warp, unsigned barrier) {
     sync_warp(warp, warp.lanes());
     const WarpState& state = state_of(warp);
     Knowledge& brought = state_of(warp.block).barriers[barrier];
-    brought.ordered.raise(warp_key(id_of(warp)), state.stamp);
+    brought.ordered.raise(nodes_, warp_key(id_of(warp)), state.stamp);
     if (!state.lanes.empty()) brought.join(state.lanes.front());
 }
 
@@ -147,13 +147,13 @@ Clock HappensBefore::past_of(const Warp& warp, unsigned lane) {
     // Kept in the thread's own clock, so that its next release shares the nodes.
     Clock& past = knowledge_of(warp, lane).ordered;
     past.join(block.common.ordered);
-    past.raise(block_key(id), block.whole_sync);
-    if (state.whole_sync > block.whole_sync) past.raise(warp_key(id), state.whole_sync);
+    past.raise(nodes_, block_key(id), block.whole_sync);
+    if (state.whole_sync > block.whole_sync) past.raise(nodes_, warp_key(id), state.whole_sync);
     for (unsigned other = 0; other < state.lane_syncs.size(); ++other) {
-        past.raise(thread_key(id, other), state.lane_syncs[lane][other]);
+        past.raise(nodes_, thread_key(id, other), state.lane_syncs[lane][other]);
     }
     state.stamp = tick();
-    past.raise(thread_key(id, lane), state.stamp);
+    past.raise(nodes_, thread_key(id, lane), state.stamp);
     return past;
 }
 

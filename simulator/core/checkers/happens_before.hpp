@@ -84,6 +84,8 @@ public:
         bool detailed_;
     };
 
+    explicit HappensBefore(MemoryLimit& limit) : nodes_(limit) {}
+
     /// Valid until the next call of another member.
     [[nodiscard]] View view(const Warp& warp) const;
 
@@ -104,6 +106,7 @@ private:
     /// Everything that the thread has done or is ordered after.
     Clock past_of(const Warp& warp, unsigned lane);
 
+    ClockNodes nodes_;  ///< Outlives the clocks below.
     Time now_ = 0;
     std::vector<std::unique_ptr<BlockState>> blocks_;  ///< By slot.
     Flags released_;

@@ -11,7 +11,17 @@ namespace miscue::simulator {
 namespace {
 
 /// The kinds of a record, and sets of them.
-enum RecordKind : std::uint8_t { plain_read, plain_write, strong_read, strong_write, swap };
+enum RecordKind : std::uint8_t {
+    plain_read,
+    plain_write,
+    strong_read,
+    strong_write,
+    swap,
+    /// A strong write whose scope is its block. It also conflicts with all that other blocks do.
+    block_write,
+    /// The last plain write whose value differs from the present one.
+    overwritten,
+};
 
 constexpr unsigned kind_set(std::initializer_list<RecordKind> kinds) {
     unsigned set = 0;
@@ -26,24 +36,31 @@ struct KindRule {
     unsigned covers;
 };
 
-constexpr unsigned every_kind = 0x1F;
+constexpr unsigned every_access = 0x3F;
 
 /// A plain read may race with a compare-and-swap: it is how the loop that the CUDA Programming
 /// Guide recommends, and the toolkit's own headers, get their first guess.
-constexpr std::array<KindRule, 5> kind_rules{{
-    {"read", kind_set({plain_write, strong_write}), kind_set({plain_read, strong_read, swap})},
-    {"write", every_kind, every_kind},
+constexpr std::array<KindRule, 7> kind_rules{{
+    {"read", kind_set({plain_write, strong_write, block_write}),
+     kind_set({plain_read, strong_read, swap})},
+    {"write", every_access, every_access},
     {"atomic or volatile read", kind_set({plain_write}), kind_set({strong_read, swap})},
     {"atomic or volatile write", kind_set({plain_read, plain_write}),
      kind_set({strong_read, strong_write, swap})},
     {"compare-and-swap", kind_set({plain_write}), kind_set({strong_read, swap})},
+    {"block-scoped atomic write", kind_set({plain_read, plain_write}), kind_set({block_write})},
+    {"write of another value", 0, 0},
 }};
 
 RecordKind record_kind(const AccessEvent& event) {
     const bool plain = event.access.order == Order::plain;
     if (event.kind == AccessKind::read) return plain ? plain_read : strong_read;
+    // Its scope is ignored: libraries swap a whole word to update a byte, and the next byte may
+    // belong to another block.
     if (event.kind == AccessKind::compare_and_swap) return swap;
-    return plain ? plain_write : strong_write;
+    if (plain) return plain_write;
+    const bool narrow = event.access.scope == Scope::block && event.region.space == Space::global;
+    return narrow ? block_write : strong_write;
 }
 
 /// Decides whether the unordered accesses of other warps make one more needless to record. If only
@@ -89,7 +106,8 @@ bool WatchList::has(const Region& region) const {
            std::ranges::find(addresses, region.address) != addresses.end();
 }
 
-RaceChecker::RaceChecker(Device& device, WatchList& watched) : device_(device), watched_(watched) {}
+RaceChecker::RaceChecker(Device& device, WatchList& watched)
+    : device_(device), watched_(watched), order_(device.limit) {}
 
 void RaceChecker::on_block_start(const Block& block) {
     if (block.index() >= window_size / most_warps_per_block) {
@@ -131,7 +149,7 @@ bool RaceChecker::keeps_history(Region& region, AccessKind kind) {
 
 void RaceChecker::visit_lanes(const Warp& warp, const AccessEvent& event, LaneMask lanes) {
     const Visit visit{warp, event, order_.view(warp), record_kind(event),
-                      event.result_used ? kind_set({strong_write, swap}) : 0};
+                      event.result_used ? kind_set({strong_write, swap, block_write}) : 0};
     // An allocation need not start on a word, so words are counted from the one that it starts in.
     const auto skew = static_cast<std::uint32_t>(event.region.address % 4);
     for (const unsigned lane : EachBit{lanes}) {
@@ -158,23 +176,37 @@ inline void RaceChecker::visit_word(const Visit& visit, unsigned lane, std::uint
     std::uint32_t* link = &region.histories[word];
     while (*link != 0) {
         Record& earlier = record(*link);
+        const bool other_block = (earlier.warp ^ own) >= most_warps_per_block;
         // Shared memory passes from block to block with its histories still in it.
-        if (region.space == Space::shared && (earlier.warp ^ own) >= most_warps_per_block) {
+        if (region.space == Space::shared && other_block) {
             drop(*link);
             continue;
         }
-        if ((earlier.bytes & bytes) != 0) {
+        if (earlier.kind == overwritten) {
+            if (visit.kind == plain_write)
+                visit_overwritten(visit, lane, word, bytes, changed, earlier);
+            if (earlier.bytes == 0) {
+                drop(*link);
+                continue;
+            }
+        } else if ((earlier.bytes & bytes) != 0) {
             const unsigned kind_bit = 1U << earlier.kind;
+            const bool out_of_scope =
+                other_block && (visit.kind == block_write || earlier.kind == block_write);
             const LaneMask unordered =
-                (visit.observed_kinds & kind_bit) != 0
+                (visit.observed_kinds & kind_bit) != 0 && !out_of_scope
                     ? 0
                     : visit.view.unordered(lane, earlier.warp, earlier.lanes, earlier.time);
             const bool same_kind = earlier.kind == visit.kind;
+            const std::uint32_t altered = changed & bytes & earlier.bytes;
             // Two plain writes of one value leave the same bytes in either order.
-            if (unordered != 0 && (rule.conflicts & kind_bit) != 0 &&
-                !(same_kind && (changed & bytes & earlier.bytes) == 0)) {
+            if (unordered != 0 && ((rule.conflicts & kind_bit) != 0 || out_of_scope) &&
+                !(same_kind && altered == 0)) {
                 report(visit, lane, 4 * word + std::countr_zero(earlier.bytes & bytes), earlier,
                        first_lane(unordered));
+            }
+            if (same_kind && visit.kind == plain_write && altered != 0) {
+                link = keep_overwritten(*link, altered);
             }
             if (((rule.covers | visit.observed_kinds) & kind_bit) != 0) {
                 if ((earlier.bytes & ~bytes) == 0) {
@@ -206,6 +238,30 @@ inline void RaceChecker::visit_word(const Visit& visit, unsigned lane, std::uint
         *link = new_record();
         record(*link) = {own, lane_bit[lane], visit.view.stamp(), 0, site, 0, visit.kind, bytes};
     }
+}
+
+std::uint32_t* RaceChecker::keep_overwritten(std::uint32_t& link, std::uint32_t bytes) {
+    const std::uint32_t index = new_record();
+    Record& kept = record(index);
+    kept = record(link);
+    kept.kind = overwritten;
+    kept.bytes = bytes;
+    kept.next = std::exchange(link, index);
+    return &kept.next;
+}
+
+/// A write that leaves bytes as they are must still follow the last one that held another value.
+/// A write that alters them is held against the present value's writes, which take this place.
+void RaceChecker::visit_overwritten(const Visit& visit, unsigned lane, std::uint32_t word,
+                                    std::uint32_t bytes, std::uint32_t changed,
+                                    Record& earlier) const {
+    earlier.bytes &= ~(bytes & changed);
+    if ((earlier.bytes & bytes) == 0) return;
+    const LaneMask unordered =
+        visit.view.unordered(lane, earlier.warp, earlier.lanes, earlier.time);
+    if (unordered == 0) return;
+    report(visit, lane, 4 * word + std::countr_zero(earlier.bytes & bytes), earlier,
+           first_lane(unordered));
 }
 
 void RaceChecker::report(const Visit& visit, unsigned lane, std::uint32_t offset,

@@ -56,6 +56,11 @@ private:
     void visit_lanes(const Warp& warp, const AccessEvent& event, LaneMask lanes);
     void visit_word(const Visit& visit, unsigned lane, std::uint32_t word, std::uint32_t bytes,
                     std::uint32_t changed);
+    /// Keeps `bytes` of the write that `link` leads to as overwritten, just before it. Gives the
+    /// link that now leads to the write.
+    std::uint32_t* keep_overwritten(std::uint32_t& link, std::uint32_t bytes);
+    void visit_overwritten(const Visit& visit, unsigned lane, std::uint32_t word,
+                           std::uint32_t bytes, std::uint32_t changed, Record& earlier) const;
     [[noreturn]] void report(const Visit& visit, unsigned lane, std::uint32_t offset,
                              const Record& earlier, unsigned earlier_lane) const;
 
