@@ -2,7 +2,6 @@
 
 #include <elf.h>
 
-#include <cstring>
 #include <stdexcept>
 
 #include "base/support/digest.hpp"
@@ -19,7 +18,7 @@ std::string_view slice_of(std::string_view file, std::uint64_t offset, std::uint
 template <typename Record>
 Record record_at(std::string_view file, std::uint64_t offset) {
     Record record;
-    std::memcpy(&record, slice_of(file, offset, sizeof record).data(), sizeof record);
+    slice_of(file, offset, sizeof record).copy(reinterpret_cast<char*>(&record), sizeof record);
     return record;
 }
 

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdio>
 #include <string_view>
@@ -41,6 +43,8 @@ int main(int argc, char** argv) {
     if (argc == 2 && std::string_view(argv[1]) == gpu::worker_argument) return gpu::worker_main();
 
     std::signal(SIGCHLD, SIG_DFL);  // If it was left ignored, no exit status could be read.
+    // Left alone, glibc raises this limit, and each thread's heap then keeps its largest PTX files.
+    ::mallopt(M_MMAP_THRESHOLD, 512 << 10);
     catch_interrupts();
     const ExitCode code = run_reporting_errors(argc, argv);
     if (const int signal = interrupting_signal()) {

@@ -56,7 +56,7 @@ TEST_P(Planted, MiscompileIsAWrongResult) {
     fs::copy_file(build_folder() / "bin/planting_nvcc", root / "nvcc");
     write_file(root / "plant", join({nvcc, plant.pattern, plant.replacement}, "\n"));
     const Words wrong = run_family(root / "nvcc", "wrong-result");
-    EXPECT_THAT(last, ExitsWith(1));
+    EXPECT_THAT(last, exits_with(1));
 
     Words caught;
     std::ranges::set_intersection(passing, wrong, std::back_inserter(caught));

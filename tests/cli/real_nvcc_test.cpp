@@ -12,7 +12,7 @@ using RealNvcc = WithNvcc<FakeMachine>;
 TEST_F(RealNvcc, BuildsEveryProfile) {
     ASSERT_THAT(miscue({"run", "--toolkit", nvcc, "--suite", "full", "--arch", "sm_90", "--filter",
                         names[0]}),
-                ExitsWith(0));
+                exits_with(0));
     std::map<std::string, std::string> codes;
     for (const Json& cell : lines_of("results.jsonl")) {
         if (cell["verdict"] == "pass") {
@@ -28,14 +28,14 @@ TEST_F(RealNvcc, BuildsEveryProfile) {
 
 TEST_F(RealNvcc, MachineCodeThatDepartsFromRightPtxIsPtxass) {
     variables["FAKE_GPU_BEHAVIOUR"] = "wrong-if-optimised";
-    ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0], "--profile", "rdc"}), ExitsWith(1));
+    ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0], "--profile", "rdc"}), exits_with(1));
     EXPECT_EQ(cell_of(names[0])["confirmation"], "confirmed");
     EXPECT_EQ(cell_of(names[0])["blame"], "ptxas");
 }
 
 TEST_F(RealNvcc, AGpuThatGetsEverythingWrongConvictsNoCompiler) {
     variables["FAKE_GPU_BEHAVIOUR"] = "idle";
-    ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0]}), ExitsWith(1));
+    ASSERT_THAT(run({"--toolkit", nvcc, "--filter", names[0]}), exits_with(1));
     EXPECT_EQ(cell_of(names[0])["blame"], "undecided");
 }
 
@@ -46,7 +46,7 @@ TEST_F(RealNvcc, FlagsThatAWrapperAddsAreInTheCacheKey) {
     std::set<std::string> codes;
     for (const char* added : {"", "-Xptxas -O0"}) {
         write_file(root / "site", added);
-        ASSERT_THAT(run({"--toolkit", root / "nvcc", "--filter", names[0]}), ExitsWith(0));
+        ASSERT_THAT(run({"--toolkit", root / "nvcc", "--filter", names[0]}), exits_with(0));
         codes.insert(cell_of(names[0])["code"]);
     }
     EXPECT_EQ(codes.size(), 2U);
@@ -58,7 +58,7 @@ TEST_F(RealNvcc, AProfileThatNoToolkitTakesIsBadInput) {
         write_file(root / "miscue.toml", "[profile.mine]\nflags = [" + flags + "]");
         const ProcessResult result =
             miscue({"run", "--toolkit", nvcc, "--arch", "sm_90", "--filter", names[0]});
-        EXPECT_THAT(result, ExitsWith(2)) << flags;
+        EXPECT_THAT(result, exits_with(2)) << flags;
         EXPECT_THAT(result.output, HasSubstr("--> miscue.toml:2"));
     }
 }
@@ -78,7 +78,7 @@ TEST_F(RealNvcc, SimulatesIdenticalPtxOnceAndSaysThatPtxasWasNotTested) {
     const ProcessResult result =
         run({"--toolkit", nvcc, "--filter", names[0], "--arch", "sm_80", "--arch", "sm_90",
              "--profile", "default", "--profile", "ptxas-O1"});
-    ASSERT_THAT(result, ExitsWith(0));
+    ASSERT_THAT(result, exits_with(0));
     EXPECT_EQ(count_by("verdict"), (Counts{{"pass", 2}, {"not-run", 2}}));
     EXPECT_EQ(Json::parse(read_file(root / "miscue-out/run.json"))["costs"]["launches"], 1);
     EXPECT_THAT(result.output, HasSubstr("ptxas was not tested"));
@@ -90,7 +90,7 @@ TEST_F(RealNvcc, AHeaderThatAProfileIncludesIsWatched) {
     write_file(root / "miscue.toml",
                "[profile.mine]\nflags = ['-include', '" + root.string() + "/extra.h']");
     const Words flags{"--toolkit", nvcc, "--filter", names[0], "--profile", "mine"};
-    ASSERT_THAT(run(flags), ExitsWith(0));
+    ASSERT_THAT(run(flags), exits_with(0));
     EXPECT_THAT(run(flags).output, HasSubstr("(0 compiles"));
     write_file(root / "extra.h", "#error edited\n");
     EXPECT_THAT(run(flags).output, HasSubstr("#error edited"));
@@ -104,7 +104,7 @@ TEST_F(RealNvcc, ExecutesNothingFromOurFoldersOrEnvironment) {
     Command in_unsafe_folder =
         command(run_arguments({"--toolkit", nvcc, "--filter", names[0], "--cache-dir", unsafe}));
     in_unsafe_folder.folder = unsafe;
-    EXPECT_THAT(run_process(in_unsafe_folder, Seconds(300)), ExitsWith(0));
+    EXPECT_THAT(run_process(in_unsafe_folder, Seconds(300)), exits_with(0));
     EXPECT_FALSE(fs::exists(root / "executed"));
 }
 

@@ -69,7 +69,7 @@ protected:
 };
 
 /// Whether the program exited with this status.
-MATCHER_P(ExitsWith, status, "") {
+MATCHER_P(exits_with, status, "") {
     *result_listener << "exit " << arg.exit.status << ", signal " << arg.exit.signal << ":\n"
                      << arg.output;
     return !arg.timed_out && arg.exit.signal == 0 && arg.exit.status == status;

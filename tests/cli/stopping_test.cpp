@@ -65,7 +65,7 @@ TEST_F(Stopping, AKilledRunTakesItsWorkerAlongAndKeepsTheVerdicts) {
 TEST_F(Stopping, ASecondRunMayNotTakeTheFolderOfOneThatIsGoing) {
     ASSERT_NO_FATAL_FAILURE(start_stuck_run({"lie:hang " + kernels[5]}, 0));
     const ProcessResult second = run();
-    EXPECT_THAT(second, ExitsWith(2));
+    EXPECT_THAT(second, exits_with(2));
     EXPECT_THAT(second.output, testing::HasSubstr("another run is writing"));
     stop_with(SIGTERM);
     EXPECT_GE(count_by("verdict")["pass"], 4);

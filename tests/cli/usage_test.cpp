@@ -20,7 +20,7 @@ TEST_P(Mistakes, ExitWith2AndLeaveEarlierResultsAlone) {
     write_file(root / "miscue-out/results.jsonl", "earlier");
     if (!GetParam().config.empty()) write_file(root / "miscue.toml", GetParam().config);
     const ProcessResult result = run(GetParam().flags);
-    EXPECT_THAT(result, ExitsWith(2));
+    EXPECT_THAT(result, exits_with(2));
     EXPECT_THAT(result.output, HasSubstr(GetParam().message));
     EXPECT_EQ(read_file(root / "miscue-out/results.jsonl"), "earlier");
     EXPECT_EQ(builds(), 0);
@@ -62,22 +62,22 @@ using Usage = FakeMachine;
 
 TEST_F(Usage, AnUnknownCommandGetsTheNearest) {
     const ProcessResult result = miscue({"doctr"});
-    EXPECT_THAT(result, ExitsWith(2));
+    EXPECT_THAT(result, exits_with(2));
     EXPECT_THAT(result.output, HasSubstr("did you mean `doctor`?"));
-    EXPECT_THAT(miscue({}), ExitsWith(2));
-    EXPECT_THAT(miscue({"run", "--help"}), ExitsWith(0));
+    EXPECT_THAT(miscue({}), exits_with(2));
+    EXPECT_THAT(miscue({"run", "--help"}), exits_with(0));
 }
 
-TEST_F(Usage, AFilterThatSelectsNothingExitsWith3) {
+TEST_F(Usage, AFilterThatSelectsNothingexits_with3) {
     const ProcessResult result = run({"--filter", "struct_split", "--filter", "struct_splat/*"});
-    EXPECT_THAT(result, ExitsWith(3));
+    EXPECT_THAT(result, exits_with(3));
     EXPECT_THAT(result.output, HasSubstr("did you mean `struct_split/*`?"));
 }
 
 TEST_F(Usage, AToolkitPathThatAShellWouldExpandIsNeverRun) {
     fs::rename(toolkit, root / "$(id)");
     const ProcessResult result = run({"--toolkit", root / "$(id)"});
-    EXPECT_THAT(result, ExitsWith(2));
+    EXPECT_THAT(result, exits_with(2));
     EXPECT_THAT(result.output, HasSubstr("is not safe"));
 }
 
@@ -86,14 +86,14 @@ TEST_F(Usage, NorIsOneBehindAWrapper) {
     write_file(root / "nvcc",
                "#!/bin/sh\nexec " + shell_command({root / "$(id)/bin/nvcc"}) + " \"$@\"\n");
     fs::permissions(root / "nvcc", fs::perms::owner_all);
-    EXPECT_THAT(run({"--toolkit", root / "nvcc"}), ExitsWith(2));
+    EXPECT_THAT(run({"--toolkit", root / "nvcc"}), exits_with(2));
 }
 
 TEST_F(Usage, AToolkitIsFoundByVersionOrPathAndCountsOnce) {
     variables["PATH"] = (toolkit / "bin").string() + ":" + variables["PATH"];
     fs::create_symlink(toolkit / "bin/nvcc", root / "link");
     ASSERT_THAT(run({"--toolkit", "13.0.1", "--toolkit", "link", "--toolkit", toolkit}),
-                ExitsWith(0));
+                exits_with(0));
     EXPECT_EQ(count_by("toolkit"), (Counts{{"13.0.1", case_count}}));
 }
 
@@ -103,7 +103,7 @@ TEST_F(Usage, TheConfigFileAddsProfilesAndFlagsWinOverIt) {
                "\xEF\xBB\xBFschema = 1\r\ntoolkits = ['../toolkit']\r\narchs = ['sm_75']\r\n"
                "cache-dir = 'cache'\r\njobs = 1\r\n[profile.mine]\r\nflags = ['-DL=1\\,2']\r\n");
     ASSERT_THAT(miscue({"run", "--config", "project/miscue.toml", "--arch", "sm_90"}),
-                ExitsWith(0));
+                exits_with(0));
     EXPECT_EQ(count_by("arch"), (Counts{{"sm_90", 4 * case_count}}));
     EXPECT_EQ(count_by("profile")["mine"], case_count);
     EXPECT_EQ(builds("-DL=1\\,2 -ptx"), 3);  // Two batches and the control.
@@ -126,7 +126,7 @@ TEST_F(Usage, ListShowsCasesProfilesTheMatrixAndASource) {
 TEST_F(Usage, ADamagedManifestIsNamed) {
     write_file(root / "install/share/miscue/cases/manifest.json", R"({"schema": 1, "cases": [{)");
     const ProcessResult result = run();
-    EXPECT_THAT(result, ExitsWith(3));
+    EXPECT_THAT(result, exits_with(3));
     EXPECT_THAT(result.output, HasSubstr("manifest.json"));
 }
 
