@@ -16,7 +16,9 @@ ClockNodes::Link ClockNodes::make(Time time, const Children& children) {
     if (spare_ == 0 && count_ / nodes_per_chunk == chunks_.size()) {
         limit_.take(nodes_per_chunk * sizeof(Node));
         chunks_.push_back(std::make_unique_for_overwrite<std::array<Node, nodes_per_chunk>>());
+        answers_.resize(1U << answer_bits);
     }
+    ++made_;
     const Link link = spare_ != 0 ? std::exchange(spare_, node(spare_).children[0]) : count_++;
     node(link) = {time, 0, children};
     for (const Link child : children) hold(child);
@@ -43,12 +45,16 @@ ClockNodes::Link ClockNodes::joined(Link a, Link b) {
     return make(time, children);
 }
 
-Time Clock::at(std::uint64_t key) const {
-    ClockNodes::Link link = root_;
+Time ClockNodes::time_at(Link root, std::uint64_t key) {
+    constexpr std::uint64_t golden_ratio = 0x9E37'79B9'7F4A'7C15;
+    Answer& answer = answers_[(key + root) * golden_ratio >> (64 - answer_bits)];
+    if (answer.key == key && answer.root == root && answer.made == made_) return answer.time;
+    Link link = root;
     for (std::uint64_t path = key + 1; link != 0 && path > 1; path /= 2) {
-        link = nodes_->node(link).children[path % 2];
+        link = node(link).children[path % 2];
     }
-    return link != 0 ? nodes_->node(link).time : 0;
+    answer = {key, made_, root, link != 0 ? node(link).time : 0};
+    return answer.time;
 }
 
 void Clock::raise(ClockNodes& nodes, std::uint64_t key, Time time) {

@@ -34,13 +34,22 @@ private:
         std::uint32_t owners;
         Children children;
     };
+    /// The lanes of a warp ask a clock for the same keys, so recent answers are kept.
+    struct Answer {
+        std::uint64_t key = 0;
+        std::uint64_t made = 0;  ///< Stale once another node is made, which may reuse `root`.
+        Link root = 0;
+        Time time = 0;
+    };
     static constexpr std::uint32_t nodes_per_chunk = 1 << 12;
+    static constexpr unsigned answer_bits = 10;
 
     Node& node(Link link) { return (*chunks_[link / nodes_per_chunk])[link % nodes_per_chunk]; }
     void hold(Link link) {
         if (link != 0) ++node(link).owners;
     }
     void let_go(Link link);
+    Time time_at(Link root, std::uint64_t key);
 
     // The caller must hold what these give.
     Link make(Time time, const Children& children);
@@ -49,6 +58,8 @@ private:
 
     MemoryLimit& limit_;
     std::vector<std::unique_ptr<std::array<Node, nodes_per_chunk>>> chunks_;
+    std::vector<Answer> answers_;
+    std::uint64_t made_ = 0;
     Link count_ = 1;
     Link spare_ = 0;  ///< A list through each node's first child.
 };
@@ -71,7 +82,9 @@ public:
 
     [[nodiscard]] bool empty() const { return root_ == 0; }
     [[nodiscard]] bool is_copy_of(const Clock& other) const { return root_ == other.root_; }
-    [[nodiscard]] Time at(std::uint64_t key) const;
+    [[nodiscard]] Time at(std::uint64_t key) const {
+        return root_ != 0 ? nodes_->time_at(root_, key) : 0;
+    }
     void raise(ClockNodes& nodes, std::uint64_t key, Time time);
     /// Raises each key to its time in `other`.
     void join(const Clock& other) {
