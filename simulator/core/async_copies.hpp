@@ -16,7 +16,7 @@ class Warp;
 class AsyncCopies {
 public:
     void clear();
-    /// Holds back a store of `data`.
+    /// Holds back a store of `data` to shared memory, which counts as uninitialised meanwhile.
     void start(Warp& warp, LaneMask lanes, const Access& access, const Addresses& addresses,
                const Payload& data);
     /// Closes the current group of each lane.

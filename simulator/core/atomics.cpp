@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/core/memory.hpp"
 #include "simulator/core/target.hpp"
 #include "simulator/math/arithmetic.hpp"
 
@@ -74,6 +75,25 @@ Quad combine_undefined(const Atomic& atomic, const Tracked& old, const Tracked& 
     return either != 0 ? ~Quad{0} : 0;
 }
 
+bool is_wholly_undefined(const Tracked& value, const Access& access) {
+    const auto field = low_bits<Quad>(8 * access.size);
+    return (value.undefined & field) == field;
+}
+
+Tracked combine(const Atomic& atomic, const Access& access, Space space, const Tracked& old,
+                const Tracked& operand) {
+    using enum AtomicOperation;
+    const AtomicOperation operation = atomic.operation;
+    const bool computes = operation == add || operation == min || operation == max ||
+                          operation == increment || operation == decrement;
+    if (computes && (is_wholly_undefined(old, access) || is_wholly_undefined(operand, access))) {
+        constexpr Quad in_each_word = ~Quad{0} / ~0U;
+        return {spoilt_word * in_each_word & low_bits<Quad>(8 * access.size), ~Quad{0}};
+    }
+    return {combine_bits(atomic, space, 8 * access.size, old.bits, operand.bits),
+            combine_undefined(atomic, old, operand)};
+}
+
 Tracked lane_of(const Payload& data, unsigned planes, const Access& access, unsigned lane) {
     std::array<Quad, 2> value{};
     for (unsigned plane = 0; plane < planes; ++plane) {
@@ -85,8 +105,9 @@ Tracked lane_of(const Payload& data, unsigned planes, const Access& access, unsi
 }
 
 /// Gives whether memory changed.
-bool update_lane(Device& device, const Access& access, const Atomic& atomic, Region& region,
+bool update_lane(Warp& warp, const Access& access, const Atomic& atomic, Region& region,
                  std::uint32_t offset, unsigned lane, const Payload& expected, Payload& data) {
+    Device& device = warp.device;
     const Tracked operand = lane_of(data, device.planes(), access, lane);
     Tracked old;
     std::memcpy(&old.bits, &region.values[offset], access.size);
@@ -94,19 +115,34 @@ bool update_lane(Device& device, const Access& access, const Atomic& atomic, Reg
     const bool tracked = !region.undefined.empty();
     if (tracked) std::memcpy(&old.undefined, &region.undefined[offset], access.size);
     const bool compares = atomic.operation == AtomicOperation::compare_and_swap;
-    if (compares && access.size == 4) old.undefined = undefined_in_atomic_word(old.undefined);
+    if (compares && access.size >= 4 && !is_wholly_undefined(old, access)) old.undefined = 0;
     for (unsigned word = 0; word < access.words(); ++word) {
         data[value_plane][word][lane] = static_cast<std::uint32_t>(old.bits >> 32 * word);
         data[undefined_plane][word][lane] = static_cast<std::uint32_t>(old.undefined >> 32 * word);
     }
-    if (compares && old.bits != lane_of(expected, 1, access, lane).bits) return false;
-    const Quad bits = combine_bits(atomic, region.space, 8 * access.size, old.bits, operand.bits);
-    std::memcpy(&region.values[offset], &bits, access.size);
-    if (tracked) {
-        const Quad undefined = combine_undefined(atomic, old, operand);
-        std::memcpy(&region.undefined[offset], &undefined, access.size);
+    if (compares) {
+        const Tracked comparand = lane_of(expected, device.planes(), access, lane);
+        if (is_wholly_undefined(comparand, access)) {
+            warp.require_defined(lane_bit[lane], access.site, "what a compare-and-swap expects");
+        }
+        if (old.bits != comparand.bits) return false;
     }
-    return bits != old.bits;
+    if (!tracked) {
+        const Quad bits =
+            combine_bits(atomic, region.space, 8 * access.size, old.bits, operand.bits);
+        std::memcpy(&region.values[offset], &bits, access.size);
+        return bits != old.bits;
+    }
+    const Tracked result = combine(atomic, access, region.space, old, operand);
+    for (unsigned word = 0; word < access.size / 4U; ++word) {
+        if (is_spoilt(static_cast<std::uint32_t>(result.bits >> 32 * word),
+                      static_cast<std::uint32_t>(result.undefined >> 32 * word))) {
+            check_spoilt_write(warp, lane, access, region);
+        }
+    }
+    std::memcpy(&region.values[offset], &result.bits, access.size);
+    std::memcpy(&region.undefined[offset], &result.undefined, access.size);
+    return result.bits != old.bits;
 }
 
 }  // namespace
@@ -123,8 +159,8 @@ void update(Warp& warp, const Path& path, const Access& access, const Addresses&
         for (unsigned turn = 0; turn < warp_size; ++turn) {
             const unsigned lane = turn ^ shuffle;
             if (!has_lane(target.lanes, lane)) continue;
-            changed |= update_lane(device, access, atomic, *target.region, target.offsets[lane],
-                                   lane, expected, data);
+            changed |= update_lane(warp, access, atomic, *target.region, target.offsets[lane], lane,
+                                   expected, data);
             if (device.observer == nullptr) continue;
             device.observer->on_access(warp, {access, kind, *target.region, target.offsets,
                                               lane_bit[lane], nullptr, atomic.result_used});

@@ -1,6 +1,9 @@
 #include "simulator/core/memory.hpp"
 
 #include <cstring>
+#include <span>
+
+#include <fmt/core.h>
 
 #include "simulator/core/target.hpp"
 
@@ -70,6 +73,16 @@ void write_noting_changes(const Target& target, unsigned size, const Words* rows
     }
 }
 
+/// Judges the bytes of a strong load together, as a padded struct may fill any of them.
+void excuse_partly_defined(std::span<Words> undefined) {
+    Words common = undefined.front();
+    for (const Words& row : undefined) {
+        for (unsigned lane = 0; lane < warp_size; ++lane) common[lane] &= row[lane];
+    }
+    for (std::uint32_t& bits : common) bits = undefined_in_atomic_word(bits);
+    for (Words& row : undefined) copy(row, common);
+}
+
 void load_target(Warp& warp, const Access& access, const Target& target, Payload& data) {
     if (target.region == nullptr) {
         if (target.uniform) return warp.stack.load(target.offsets[0], access.size, data);
@@ -79,8 +92,8 @@ void load_target(Warp& warp, const Access& access, const Target& target, Payload
     read_plane(region.values, target, access.size, data[value_plane].data());
     if (!warp.device.options.check) return;
     read_plane(region.undefined, target, access.size, data[undefined_plane].data());
-    if (access.order != Order::plain && access.size == 4) {
-        for (std::uint32_t& bits : data[undefined_plane][0]) bits = undefined_in_atomic_word(bits);
+    if (access.order != Order::plain && access.size >= 4 && !region.undefined.empty()) {
+        excuse_partly_defined(std::span(data[undefined_plane]).first(access.words()));
     }
     if (region.space == Space::shared || region.space == Space::global) {
         warp.device.observer->on_access(
@@ -100,10 +113,13 @@ void store_target(Warp& warp, const Access& access, const Target& target, const 
     }
     Words changed;
     write_noting_changes(target, access.size, data[value_plane].data(), changed);
-    for (unsigned word = 0; word < access.words() && region.undefined.empty(); ++word) {
-        if ((lanes_with(data[undefined_plane][word]) & target.lanes) != 0) {
-            region.add_undefined_plane(warp.device.limit);
-        }
+    for (unsigned word = 0; word < access.words(); ++word) {
+        const Words& undefined = data[undefined_plane][word];
+        if ((lanes_with(undefined) & target.lanes) == 0) continue;
+        region.add_undefined_plane(warp.device.limit);
+        const LaneMask spoilt = target.lanes & lanes_equal(undefined, ~0U) &
+                                lanes_equal(data[value_plane][word], spoilt_word);
+        if (spoilt != 0) check_spoilt_write(warp, first_lane(spoilt), access, region);
     }
     if (!region.undefined.empty()) {
         write_plane(region.undefined, target, access.size, data[undefined_plane].data());
@@ -113,6 +129,15 @@ void store_target(Warp& warp, const Access& access, const Target& target, const 
 }
 
 }  // namespace
+
+void check_spoilt_write(const Warp& warp, unsigned lane, const Access& access,
+                        const Region& region) {
+    if (region.space != Space::global || region.address >= heap_addresses) return;
+    warp.fault(lane, access.site, cause::uninitialised,
+               fmt::format("writes to `{}` a value that comes from arithmetic on uninitialised "
+                           "data, or from a copy that was not awaited",
+                           region.name));
+}
 
 void load(Warp& warp, const Path& path, const Access& access, const Addresses& addresses,
           Payload& data) {

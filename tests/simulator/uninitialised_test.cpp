@@ -15,7 +15,8 @@ PtxKernel branching_on(const std::string& code, std::uint32_t mask) {
             "\nand.b32 %r18, %v, " + std::to_string(mask) + R"(;
         popc.b32 %r18, %r18;
         setp.eq.u32 %p19, %r18, 99;
-        @%p19 trap;)"};
+        @%p19 trap;
+        mov.u32 %v, 0;)"};
 }
 
 struct Movement {
@@ -138,6 +139,132 @@ TEST(UninitialisedChecker, AByteMayBeUpdatedBySwappingItsWord) {
     };
     EXPECT_TRUE(finishes(kernel("st.shared.u8 [cell], 0;")));
     EXPECT_TRUE(faults(kernel(""), "uninitialised"));
+}
+
+TEST(UninitialisedChecker, APaddedStructMayBeSwapped) {
+    const auto kernel = [](const std::string& start, const std::string& read) {
+        return PtxKernel{.body = ".shared .align 16 .b8 cell[16]; .reg .b128 %q<2>;" + start +
+                                 read + "setp.eq.u64 %p0, %d0, 0; @%p0 trap;",
+                         .threads = 1};
+    };
+    for (const char* read : {
+             "ld.relaxed.cta.u64 %d0, [cell];",
+             "atom.cas.b64 %d0, [cell], 0, 0;",
+             "ld.relaxed.cta.b128 %q0, [cell]; mov.b128 {%d1, %d0}, %q0;",
+             "mov.b128 %q1, {%out, %out}; atom.cas.b128 %q0, [cell], %q1, %q1;"
+             "mov.b128 {%d1, %d0}, %q0;",
+         }) {
+        EXPECT_TRUE(finishes(kernel("st.shared.u16 [cell], 0;", read))) << read;
+        EXPECT_TRUE(faults(kernel("", read), "uninitialised")) << read;
+    }
+}
+
+TEST(UninitialisedChecker, ASwapLoopMayComparePadding) {
+    const auto kernel = [](const std::string& fetch) {
+        return PtxKernel{.body = R"(
+            .local .align 8 .b8 own[8];
+            st.local.u16 [own], 0;
+            ld.local.u64 %d0, [own];)" +
+                                 fetch + "setp.eq.u64 %p0, %d0, %d1; @%p0 exit;",
+                         .threads = 1};
+    };
+    EXPECT_TRUE(finishes(kernel("atom.cas.b64 %d1, [%data], %d0, 1;")));
+    EXPECT_TRUE(faults(kernel("ld.u64 %d1, [%data];"), "uninitialised"));
+}
+
+TEST(UninitialisedChecker, AComparandNeedsSomeInitialisedBits) {
+    const std::string swap = "ld.local.u32 %r0, [own]; atom.cas.b32 %r1, [%out], %r0, 5;";
+    EXPECT_TRUE(faults({".local .u32 own;" + swap}, "uninitialised", {"compare-and-swap"}));
+    EXPECT_TRUE(finishes({".local .u32 own; st.local.u8 [own], 0;" + swap}));
+}
+
+TEST(UninitialisedChecker, AComputedResultMayNotBeOutput) {
+    for (const std::string code : {
+             "add.u32 %v, %r0, 1;",
+             "add.f32 %v, %r0, 1.0;",
+             "mul.lo.u32 %v, %r0, 3;",
+             "div.s32 %v, 100, %r0;",
+             "max.s32 %v, %r0, %t;",
+             "cvt.rn.f64.s32 %d0, %r0; st.global.u64 [variable], %d0;",
+             "add.u32 %r1, %r0, 1; st.local.u32 [own], %r1; ld.local.u32 %v, [own];",
+             "add.u32 %r1, %r0, 1; atom.exch.b32 %r2, [%out], %r1;",
+             "red.add.u32 [%out], %r0;",
+             "st.shared.u32 [cell], %r0; red.add.u32 [cell], 1; ld.shared.u32 %v, [cell];",
+         }) {
+        const auto kernel = [&](const std::string& start) {
+            return PtxKernel{.body = ".local .u32 own; .shared .u32 cell;" + start + code,
+                             .declarations = ".global .u64 variable;",
+                             .threads = 1};
+        };
+        EXPECT_TRUE(faults(kernel(""), "uninitialised", {"arithmetic"})) << code;
+        EXPECT_TRUE(finishes(kernel("mov.u32 %r0, 7;"))) << code;
+    }
+}
+
+TEST(UninitialisedChecker, CopiesAndDiscardedResultsAreSilent) {
+    for (const char* code : {
+             "mov.b32 %v, %r0;",
+             "add.f32 %r1, %r0, 1.0; selp.b32 %v, %r1, %r0, 0;",
+             "mul.hi.u32 %v, %r0, 0;",
+             "cvt.u64.u32 %d0, %r0; mad.lo.u64 %d0, %d0, 0x100000000, 7; st.u64 [%data], %d0;",
+             "cvt.u64.u32 %d0, %r0; add.u64 %d0, %d0, 0x700000000; st.u64 [%data], %d0;",
+             ".shared .u32 cell; add.u32 %r1, %r0, 1; st.shared.u32 [cell], %r1;",
+         }) {
+        EXPECT_TRUE(finishes({.body = code, .threads = 1})) << code;
+    }
+}
+
+TEST(UninitialisedChecker, ADiscardedResultDoesNotOutliveItsCall) {
+    EXPECT_TRUE(finishes({.body = R"(
+            .local .u32 left;
+            call spoil;
+            { .param .b32 r; call (r), unset; ld.param.b32 %v, [r]; }
+            st.global.u32 [%out], %v;
+            ld.local.u32 %v, [left];
+            add.u32 %r0, %v, 1;
+            st.local.u32 [left], %r0;)",
+                          .declarations = R"(
+            .func spoil()
+            {
+                .local .u32 own[64]; .reg .b32 %x, %i; .reg .b64 %a; .reg .pred %q;
+                add.u32 %x, %x, 1;
+                mov.u32 %i, 0;
+                mov.u64 %a, own;
+            next:
+                st.local.u32 [%a], %x;
+                add.u64 %a, %a, 4;
+                add.u32 %i, %i, 1;
+                setp.lt.u32 %q, %i, 64;
+                @%q bra next;
+            }
+            .func (.param .b32 result) unset()
+            {
+                .local .u32 own[64]; .reg .b32 %x;
+                ld.local.u32 %x, [own + 32];
+                st.param.b32 [result], %x;
+            })",
+                          .blocks = 2}));
+}
+
+TEST(UninitialisedChecker, ACopyMustBeAwaited) {
+    const auto kernel = [](const std::string& wait) {
+        return PtxKernel{.body = R"(
+            .shared .u32 cell;
+            st.shared.u32 [cell], 1;
+            cp.async.ca.shared.global [cell], [%data], 4;)" +
+                                 wait + "ld.shared.u32 %v, [cell];",
+                         .threads = 1};
+    };
+    EXPECT_TRUE(faults(kernel(""), "uninitialised", {"not awaited"}));
+    EXPECT_TRUE(finishes(kernel("cp.async.wait_all;")));
+    // Two warps may copy the same value to one place.
+    EXPECT_TRUE(finishes({.body = R"(
+            .shared .u32 cell;
+            cp.async.ca.shared.global [cell], [%data], 4;
+            cp.async.wait_all;
+            bar.sync 0;
+            ld.shared.u32 %v, [cell];)",
+                          .threads = 64}));
 }
 
 TEST(UninitialisedChecker, AShuffleFromAnAbsentLaneIsUndefined) {

@@ -1,6 +1,11 @@
 #include "simulator/ptx/execute/machine.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/core.h>
+
+#include "simulator/core/memory.hpp"
 
 namespace miscue::simulator::ptx {
 namespace {
@@ -42,7 +47,9 @@ void Machine::run(Warp& warp, Path path) {
     }
     try {
         const Op* op = ops_ + path.pc;
-        if (path.lanes == path.frame->lanes) {
+        if (checks()) {
+            run_checked(op);
+        } else if (path.lanes == path.frame->lanes) {
             while (op != nullptr) op = op->run(*op, *this);
         } else {
             while (op != nullptr)
@@ -51,6 +58,47 @@ void Machine::run(Warp& warp, Path path) {
     } catch (Stop& stop) {
         stop.message += describe_calls(*path.frame);
         throw;
+    }
+}
+
+void Machine::run_checked(const Op* op) {
+    const bool is_whole = path_.lanes == path_.frame->lanes;
+    while (op != nullptr) {
+        const Op* next =
+            !is_whole && op->writes_frame ? run_in_some_lanes(*op) : op->run(*op, *this);
+        if ((to_spoil_[0] | to_spoil_[1]) != 0) write_marks(results(*op).front());
+        op = next;
+    }
+    wipe_ended_calls();
+}
+
+void Machine::write_marks(const Operand& result) {
+    for (const unsigned half : {0U, 1U}) {
+        for (const unsigned lane : EachBit{std::exchange(to_spoil_[half], 0)}) {
+            if (result.row == Row::word) {
+                words(result)[lane] = spoilt_word;
+                continue;
+            }
+            std::uint64_t& cell = wides(result)[lane];
+            cell &= ~(std::uint64_t{~0U} << 32 * half);
+            cell |= std::uint64_t{spoilt_word} << 32 * half;
+        }
+    }
+}
+
+/// A later call inherits these values as its uninitialised ones, so no mark may stay among them.
+void Machine::wipe_ended_calls() const {
+    for (Frame* frame = path_.frame; frame != nullptr && (frame->lanes & lanes()) == 0;
+         frame = frame->caller) {
+        Payload fresh;
+        fill(fresh[value_plane][0], garbage_word);
+        fill(fresh[undefined_plane][0], ~0U);
+        // The halves of a wide row do not line up with lanes, so registers wait for the last lane.
+        if (frame->lanes == 0)
+            std::ranges::fill(frame->registers[value_plane], fresh[value_plane][0]);
+        for (std::uint32_t address = frame->base; address < frame->top; address += 4) {
+            warp_->stack.store(address, 4, fresh, lanes());
+        }
     }
 }
 

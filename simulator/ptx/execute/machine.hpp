@@ -64,6 +64,9 @@ public:
         if (checks()) warp_->require_defined(undefined_lanes(operand), op.site, purpose);
     }
     void mark_defined(const Operand& result) const;
+    /// Once the running op has written its first result, gives the low and the high word of that
+    /// the value `spoilt_word` in these lanes.
+    void spoil_result(const std::array<LaneMask, 2>& lanes) { to_spoil_ = lanes; }
     /// The same value, defined, in every lane.
     void set_uniform(const Operand& result, std::uint64_t value) const;
 
@@ -89,6 +92,9 @@ private:
     const Op* jump_far(const Op& from, std::uint32_t pc) const;
     bool yields_at(const Op& from, std::uint32_t pc, LaneMask lanes) const;
     const Op* run_in_some_lanes(const Op& op);
+    void run_checked(const Op* op);
+    void write_marks(const Operand& result);
+    void wipe_ended_calls() const;
     [[nodiscard]] std::string describe_calls(const Frame& frame) const;
 
     const Program& program_;
@@ -103,6 +109,7 @@ private:
     unsigned lane_count_ = 0;
     std::uint32_t meeting_point_ = 0;
     ValueContext value_context_;
+    std::array<LaneMask, 2> to_spoil_{};
 };
 
 }  // namespace miscue::simulator::ptx

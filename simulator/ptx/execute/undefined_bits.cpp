@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 namespace miscue::simulator::ptx {
 namespace {
@@ -105,6 +106,12 @@ std::uint64_t undefined_in_product(std::uint64_t undefined, std::uint64_t factor
     return factor == lowest ? shifted : shifted | -shifted;
 }
 
+/// Among the low four.
+bool has_no_zero_byte(std::uint64_t bits) {
+    return std::ranges::all_of(std::array{0, 8, 16, 24},
+                               [&](int shift) { return (bits >> shift & 0xFF) != 0; });
+}
+
 class Propagator {
 public:
     Propagator(const Op& op, const Machine& machine)
@@ -134,7 +141,82 @@ public:
         }
     }
 
+    /// After `run`: the lanes in which arithmetic spoils the first result's low and high word.
+    [[nodiscard]] std::array<LaneMask, 2> spoilt_words() const {
+        const Rule rule = std::bit_cast<Propagation>(op_.variant).rule;
+        const unsigned word_count = results_[0].row == Row::predicate ? 0 : results_[0].bits / 32;
+        std::array<LaneMask, 2> spoilt{};
+        std::optional<Wides> varying;
+        for (const unsigned lane : EachBit{machine_.lanes()}) {
+            if (found_[0][lane] == 0 || !computes(rule, lane)) continue;
+            for (unsigned word = 0; word < word_count; ++word) {
+                if (static_cast<std::uint32_t>(found_[0][lane] >> 32 * word) != ~0U) continue;
+                if (!varying) varying = varying_bits();
+                // The rules err towards undefined, and the mark must replace no byte of worth.
+                if (has_no_zero_byte((*varying)[lane] >> 32 * word)) spoilt[word] |= lane_bit[lane];
+            }
+        }
+        return spoilt;
+    }
+
 private:
+    /// A compare-and-swap loop learns whether it succeeded by comparing two whole words, padding
+    /// and all, and is right whatever the padding holds.
+    [[nodiscard]] bool may_test_swap(unsigned lane) const {
+        for (const unsigned index : {0U, 1U}) {
+            const Operand& source = sources_[index];
+            const auto field = low_bits<std::uint64_t>(source.bits);
+            if (source.bank == Bank::constant || source.bits < 32 ||
+                (undefined_[index][lane] & field) == field)
+                return false;
+        }
+        return std::ranges::any_of(machine_.program().atomics, [](const Atomic& atomic) {
+            return atomic.operation == AtomicOperation::compare_and_swap;
+        });
+    }
+
+    /// Compilers also pack fields by adding disjoint bits and by multiplying by a power of two.
+    [[nodiscard]] bool computes(Rule rule, unsigned lane) const {
+        const auto possible = [&](unsigned index) {
+            return values_[index][lane] | undefined_[index][lane];
+        };
+        switch (rule) {
+            case Rule::moves:
+            case Rule::select:
+            case Rule::bitwise:
+            case Rule::equality: return false;
+            case Rule::sum: return (possible(0) & possible(1)) != 0;
+            case Rule::product:
+                if ((undefined_[0][lane] | undefined_[1][lane]) != 0 &&
+                    std::popcount(possible(0)) > 1 && std::popcount(possible(1)) > 1) {
+                    return true;
+                }
+                return (possible(0) * possible(1) & possible(2)) != 0;
+            default: return true;
+        }
+    }
+
+    /// Bits of the first result that are seen to change with the undefined bits of the sources.
+    [[nodiscard]] Wides varying_bits() const {
+        const auto result_with = [&](std::uint64_t filling) {
+            Sources operands = values_;
+            for (std::size_t index = 0; index < sources_.size(); ++index) {
+                for (unsigned lane = 0; lane < warp_size; ++lane) {
+                    operands[index][lane] ^=
+                        (operands[index][lane] ^ filling) & undefined_[index][lane];
+                }
+            }
+            return evaluate(operands)[0];
+        };
+        Wides bits = result_with(0);
+        const Wides negative = result_with(every_bit);
+        const Wides large = result_with(0x7B7B'7B7B'7B7B'7B7B);
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            bits[lane] = (bits[lane] ^ negative[lane]) | (bits[lane] ^ large[lane]);
+        }
+        return bits;
+    }
+
     [[nodiscard]] std::uint64_t undefined_from(std::size_t first_source, unsigned lane) const {
         std::uint64_t bits = 0;
         for (std::size_t index = first_source; index < sources_.size(); ++index) {
@@ -167,8 +249,9 @@ private:
             case Rule::sum: return is_flag ? found : found | any;
             case Rule::order: return spoil(found);
             case Rule::equality:
-                return spoil(((a ^ b) & ~(a_undefined | b_undefined)) != 0 ? undefined_from(2, lane)
-                                                                           : any);
+                if (((a ^ b) & ~(a_undefined | b_undefined)) == 0 && !may_test_swap(lane))
+                    return spoil(any);
+                return spoil(undefined_from(2, lane));
             case Rule::product: break;
         }
         std::uint64_t product =
@@ -251,9 +334,12 @@ std::uint32_t propagation_rule(std::string_view opcode) {
     return std::bit_cast<std::uint32_t>(classify_opcode(opcode));
 }
 
-void propagate_undefined(const Op& op, const Machine& machine) {
+void propagate_undefined(const Op& op, Machine& machine) {
     for (const Operand& source : machine.sources(op)) {
-        if (machine.undefined_lanes(source) != 0) return Propagator(op, machine).run();
+        if (machine.undefined_lanes(source) == 0) continue;
+        Propagator propagator(op, machine);
+        propagator.run();
+        return machine.spoil_result(propagator.spoilt_words());
     }
     for (const Operand& result : machine.results(op)) machine.mark_defined(result);
 }

@@ -12,6 +12,7 @@ namespace miscue::simulator::ptx {
 std::uint32_t propagation_rule(std::string_view opcode);
 
 /// Writes the undefined plane of the results. Call it before `op.function` overwrites any source.
-void propagate_undefined(const Op& op, const Machine& machine);
+/// A result that arithmetic spoils is marked as such when the op ends.
+void propagate_undefined(const Op& op, Machine& machine);
 
 }  // namespace miscue::simulator::ptx
