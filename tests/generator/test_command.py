@@ -130,6 +130,7 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(self.generate(), (0, ""))
         (known,) = json.loads((self.out / "manifest.json").read_text())["known_faults"]
         self.assertEqual((known["fault"], known["cases"]), ("toy", ["struct_split/u8-if"]))
+        shutil.rmtree(self.out)
         for old, new, message in [
             ("u8-if", "u8-fi", "did you mean `struct_split/u8-if`"),
             ("13.0.88", "13.0", "faults.toy.seen[0].toolkits"),

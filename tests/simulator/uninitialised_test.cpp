@@ -192,7 +192,7 @@ TEST(UninitialisedChecker, AComputedResultMayNotBeOutput) {
              "st.shared.u32 [cell], %r0; red.add.u32 [cell], 1; ld.shared.u32 %v, [cell];",
          }) {
         const auto kernel = [&](const std::string& start) {
-            return PtxKernel{.body = ".local .u32 own; .shared .u32 cell;" + start + code,
+            return PtxKernel{.body = (".local .u32 own; .shared .u32 cell;" + start).append(code),
                              .declarations = ".global .u64 variable;",
                              .threads = 1};
         };
