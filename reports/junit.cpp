@@ -1,6 +1,5 @@
 #include "reports/junit.hpp"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -64,10 +63,7 @@ std::string flaw_of_whole_run(const RunRecord& run) {
         return fmt::format("the run stopped after {} of {} cells", run.results.size(),
                            run.planned_cells);
     }
-    const auto was_tested = [](const Result& r) {
-        return standing_of(r.verdict) != Standing::untested;
-    };
-    return std::ranges::any_of(run.results, was_tested) ? "" : "no cell was run";
+    return nothing_ran(run.results) ? "no cell was run" : "";
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "base/results/run_record.hpp"
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_set>
 
@@ -12,6 +13,12 @@ void Tally::add(Verdict verdict) {
         case Standing::failed: ++failed; break;
         case Standing::untested: ++untested; break;
     }
+}
+
+bool nothing_ran(const std::vector<Result>& results) {
+    return std::ranges::all_of(results, [](const Result& result) {
+        return standing_of(result.verdict) == Standing::untested;
+    });
 }
 
 std::size_t count_machine_codes(const std::vector<Result>& results) {

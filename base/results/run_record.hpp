@@ -51,6 +51,9 @@ struct Tally {
     [[nodiscard]] std::size_t total() const { return passed + known + failed + untested; }
 };
 
+/// Whether every cell is `unsupported` or `not-run`.
+bool nothing_ran(const std::vector<Result>& results);
+
 /// How many different machine codes ran on a GPU.
 std::size_t count_machine_codes(const std::vector<Result>& results);
 

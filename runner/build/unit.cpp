@@ -10,16 +10,16 @@ namespace {
 UnitBuild checked_build(const Cases& cases, const StepResult& last,
                         const std::shared_ptr<const std::string>& ptx) {
     if (last.failure) return {.failure = last.failure};
-    const auto false_success = [](Blame stage, const char* message) {
+    const auto false_success = [](const char* message) {
         return UnitBuild{.failure = BuildFailure{.kind = BuildFailure::Kind::crash,
-                                                 .stage = stage,
+
                                                  .message = message}};
     };
     auto codes = machine_codes(*last.output);
-    if (!codes) return false_success(Blame::undecided, "the output is not a whole cubin");
+    if (!codes) return false_success("the output is not a whole cubin");
     for (const Case* member : cases) {
         if (!codes->contains(member->kernel)) {
-            return false_success(Blame::undecided, "the kernel is missing from the cubin");
+            return false_success("the kernel is missing from the cubin");
         }
     }
     return {.image = std::make_shared<const Image>(last.output, ptx),

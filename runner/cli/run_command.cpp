@@ -87,9 +87,7 @@ void require_complete(const RunRecord& run, const Settings& settings, const gpu:
         throw SetupError(fmt::format("set-up errors kept {} from running", count_of(count, "cell")),
                          "the reasons are above; `miscue doctor` may tell more");
     }
-    Tally tally;
-    for (const Result& cell : run.results) tally.add(cell.verdict);
-    if (tally.untested == tally.total()) {
+    if (nothing_ran(run.results)) {
         throw SetupError("no cell was run", "the reasons are above; `miscue doctor` may tell more");
     }
     if (settings.required_engine == EngineKind::none) return;
