@@ -13,7 +13,7 @@ include(cmake/Targets.cmake)
 
 # Each part depends only on those before it.
 foreach(part IN ITEMS base/launch base/results base/support base/channel base/tokens
-        generator reference simulator reports runner)
+        generator reference simulator fuzz reports runner cmake/package)
     add_subdirectory(${part})
 endforeach()
 

@@ -1,3 +1,3 @@
-add_subdirectory(check)
-add_subdirectory(simulator)
-add_subdirectory(throughput)
+foreach(benchmark IN ITEMS check fuzz scan simulator stored throughput)
+    add_subdirectory(${benchmark})
+endforeach()

@@ -1,5 +1,5 @@
 # Each stage depends only on those above it in this list.
-foreach(stage IN ITEMS cases matrix engine gpu build program source suspects compare supervise check reduce
-        bundle judge plan run config cli)
+foreach(stage IN ITEMS cases matrix install engine gpu build program source suspects compare supervise
+        check reduce bundle bisect scan judge plan run fuzz stored upgrade history pack submit config cli)
     add_subdirectory(${stage})
 endforeach()

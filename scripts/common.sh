@@ -79,8 +79,8 @@ rattler=py-rattler==0.30.0
 
 install_build_tools() {
     install_packages g++ cmake ninja-build python3 python3-jinja2 libcli11-dev libfmt-dev \
-        libpugixml-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev \
-        clang-19 libclang-rt-19-dev llvm-19
+        libpugixml-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev libsqlite3-dev \
+        libzstd-dev clang-19 libclang-rt-19-dev llvm-19
     install_nvcc
 }
 

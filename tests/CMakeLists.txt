@@ -1,4 +1,5 @@
 foreach(part IN ITEMS base generator reference simulator conformance reports runner fakes runtime
-        source program check cli blame reduce bundle families)
+        source program check cli blame reduce bundle families
+        install bisect scan stored page pack submit package fuzz)
     add_subdirectory(${part})
 endforeach()

@@ -1,8 +1,11 @@
 #include "base/results/run_record.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <string_view>
 #include <unordered_set>
+
+#include <fmt/chrono.h>
 
 namespace miscue {
 
@@ -13,6 +16,10 @@ void Tally::add(Verdict verdict) {
         case Standing::failed: ++failed; break;
         case Standing::untested: ++untested; break;
     }
+}
+
+std::string utc_now() {
+    return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
 }
 
 bool nothing_ran(const std::vector<Result>& results) {

@@ -28,8 +28,21 @@ struct ToolkitRecord {
     std::string digest;
 };
 
+/// One of `count` parts of a command's work. They count from 1.
+struct Shard {
+    unsigned index = 1;
+    unsigned count = 1;
+
+    bool operator==(const Shard&) const = default;
+};
+
 /// Everything that a report is made from.
 struct RunRecord {
+    std::string kind = "run";  ///< The command that made it: `run`, `scan` or `fuzz`.
+    std::string started;       ///< In UTC, as `2026-12-25T18:24:03Z`; empty if it is not known.
+    Shard shard;
+    /// A digest of the work before it was split: equal for the shards of one command.
+    std::string selection;
     std::string suite;
     std::vector<ToolkitRecord> toolkits;
     std::vector<std::string> profiles;
@@ -50,6 +63,9 @@ struct Tally {
     void add(Verdict verdict);
     [[nodiscard]] std::size_t total() const { return passed + known + failed + untested; }
 };
+
+/// The time now, as `RunRecord::started` has it.
+std::string utc_now();
 
 /// Whether every cell is `unsupported` or `not-run`.
 bool nothing_ran(const std::vector<Result>& results);

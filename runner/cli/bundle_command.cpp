@@ -15,6 +15,12 @@
 namespace miscue {
 namespace {
 
+struct BundleOptions {
+    std::string folder;
+    Seconds time_limit{600};
+    bool is_reduced = false;
+};
+
 /// Naming the toolkit that fails must not hide the installed one that has the fix.
 std::vector<Toolkit> other_toolkits(const ProgramBench& bench, const Settings& settings) {
     std::vector<Toolkit> known = bench.controls;
@@ -63,13 +69,11 @@ Bundled bundle_with_progress(const Settings& settings, const ProgramRequest& req
                            .gpu = bench.gpu.get(),
                            .jobs = settings.run.jobs,
                            .reduces = !options.is_reduced,
-                           .reduce_time_limit = Seconds(options.seconds),
+                           .reduce_time_limit = options.time_limit,
                            .build_time_limit = settings.run.build_time_limit,
                            .folder = options.folder,
                            .on_progress = [&](const std::string& step) { progress.show(step); }});
 }
-
-}  // namespace
 
 ExitCode bundle_command(const Settings& settings, const ProgramRequest& request,
                         const BundleOptions& options) {
@@ -88,6 +92,32 @@ ExitCode bundle_command(const Settings& settings, const ProgramRequest& request,
     fmt::print("wrote {} and {}; nothing was uploaded\n", report,
                from_working_folder(made.archive));
     return ExitCode::nothing_wrong;
+}
+
+}  // namespace
+
+Subcommand bundle_subcommand() {
+    const auto request = std::make_shared<ProgramRequest>();
+    const auto options = std::make_shared<BundleOptions>();
+    return {
+        .name = "bundle",
+        .summary =
+            "Reduce a fault of nvcc, and write a report with all that NVIDIA needs to act on it",
+        .examples =
+            "  miscue bundle app.cu --out bug -- -O3 -arch=sm_90\n"
+            "  miscue bundle small.cu --no-reduce --out bug --toolkit 12.9 -- -std=c++20 -c",
+        .setting_keys = {"toolkits", "archs", "engine", "jobs", "build-timeout", "launch-timeout",
+                         "cache-dir"},
+        .options = request->options_with(
+            {{"-o,--out", "DIR", "The bundle's folder; DIR.tar.gz goes beside it",
+              &options->folder},
+             {"--time", "SECONDS", "The limit for the reduction; 600 by default",
+              &options->time_limit},
+             {"--no-reduce", "", "Take the source as it is", &options->is_reduced}}),
+        .after_separator = &request->nvcc_flags,
+        .run = [request, options](const Settings& settings) {
+            return bundle_command(settings, *request, *options);
+        }};
 }
 
 }  // namespace miscue

@@ -10,14 +10,19 @@
 namespace miscue {
 namespace {
 
+struct CheckRequest : ProgramRequest {
+    Seconds time_limit{40};
+    bool as_json = false;
+};
+
 /// The answer for the first arch that has something wrong; else for the first.
 Answer check_archs(const ProgramBench& bench, const Settings& settings,
-                   const ProgramRequest& request) {
+                   const CheckRequest& request) {
     StepLine progress;
     const CheckOptions options{
         .controls = bench.controls,
         .gpu = bench.gpu.get(),
-        .time_limit = Seconds(request.seconds),
+        .time_limit = request.time_limit,
         .on_progress = [&](const std::string& step) { progress.show(step); }};
     std::optional<Answer> first;
     Words clean_archs;
@@ -39,9 +44,7 @@ Answer check_archs(const ProgramBench& bench, const Settings& settings,
     return *first;
 }
 
-}  // namespace
-
-ExitCode check_command(const Settings& settings, const ProgramRequest& request) {
+ExitCode check_command(const Settings& settings, const CheckRequest& request) {
     const ProgramBench bench(settings, request);
     const Answer answer = check_archs(bench, settings, request);
     fmt::print("{}", request.as_json ? answer_json(answer) : answer_text(answer));
@@ -50,6 +53,28 @@ ExitCode check_command(const Settings& settings, const ProgramRequest& request) 
     const bool settled_for_less =
         settings.required_engine > answer.engine && answer.engine != EngineKind::none;
     return settled_for_less ? ExitCode::could_not_run : ExitCode::nothing_wrong;
+}
+
+}  // namespace
+
+Subcommand check_subcommand() {
+    const auto request = std::make_shared<CheckRequest>();
+    return {
+        .name = "check",
+        .summary =
+            "Say whether a program's fault is its own or nvcc's, where it is, and what to do",
+        .examples =
+            "  miscue check app.cu -- -O3 -arch=sm_90\n"
+            "  miscue check main.cpp kernels.cu --arg 1000 --stdin input.txt --json -- -Iinclude\n"
+            "  miscue check crashes.cu --toolkit 12.9 --toolkit 13.0 -- -std=c++20 -c",
+        .setting_keys = {"toolkits", "archs", "engine", "require-engine", "jobs", "build-timeout",
+                         "launch-timeout", "cache-dir"},
+        .options = request->options_with(
+            {{"--time", "SECONDS", "The limit for one run of the program; 40 by default",
+              &request->time_limit},
+             {"--json", "", "Print the answer as one JSON object", &request->as_json}}),
+        .after_separator = &request->nvcc_flags,
+        .run = [request](const Settings& settings) { return check_command(settings, *request); }};
 }
 
 }  // namespace miscue

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/cli/commands.hpp"
+#include "runner/cli/subcommand.hpp"
 
 namespace miscue {
 

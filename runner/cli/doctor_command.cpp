@@ -84,8 +84,6 @@ void describe_gpus(const gpu::Greeting& gpus) {
     say("engines", gpus.devices.empty() ? "ptx" : "gpu, ptx");
 }
 
-}  // namespace
-
 ExitCode doctor_command(const Settings& settings) {
     const gpu::GpuEngine engine(running_program, settings.run.launch_time_limit);
     const bool has_cases = check_cases();
@@ -96,6 +94,19 @@ ExitCode doctor_command(const Settings& settings) {
         settings.required_engine == EngineKind::gpu && engine.found().devices.empty();
     return has_cases && has_toolkit && !lacks_engine ? ExitCode::nothing_wrong
                                                      : ExitCode::could_not_run;
+}
+
+}  // namespace
+
+Subcommand doctor_subcommand() {
+    return {.name = "doctor",
+            .summary =
+                "Say which toolkits, host compiler, driver and GPUs are here, and what is missing",
+            .examples =
+                "  miscue doctor\n"
+                "  miscue doctor --require-engine gpu",
+            .setting_keys = {"toolkits", "require-engine", "cache-dir"},
+            .run = doctor_command};
 }
 
 }  // namespace miscue

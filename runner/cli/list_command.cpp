@@ -10,6 +10,11 @@
 namespace miscue {
 namespace {
 
+struct ListRequest {
+    std::string topic;      ///< `cases`, `profiles`, `matrix`, or empty for all three.
+    std::string source_of;  ///< A case whose source is wanted instead.
+};
+
 void print_cases(const SelectedCases& cases) {
     for (const Case* listed : cases.kernels) fmt::print("{}\n", listed->name);
     for (const ProgramCase& listed : cases.programs) fmt::print("{}\n", printable(listed.name));
@@ -60,8 +65,6 @@ void print_matrix(const SelectedCases& cases, const Settings& settings) {
     if (!cases.programs.empty()) print_program_matrix(plan, cases.programs.size());
 }
 
-}  // namespace
-
 ExitCode list_command(const Settings& settings, const ListRequest& request) {
     const Words topics{"cases", "profiles", "matrix"};
     const bool all = request.topic.empty();
@@ -81,6 +84,23 @@ ExitCode list_command(const Settings& settings, const ListRequest& request) {
     if (all) fmt::print("\n");
     if (all || request.topic == "matrix") print_matrix(cases, settings);
     return ExitCode::nothing_wrong;
+}
+
+}  // namespace
+
+Subcommand list_subcommand() {
+    const auto request = std::make_shared<ListRequest>();
+    return {
+        .name = "list",
+        .summary = "Show the cases, the profiles and the matrix, or print a case's source",
+        .examples =
+            "  miscue list cases --suite full --filter growcut\n"
+            "  miscue list --source struct_split/original",
+        .setting_keys = {"suite", "filters", "profiles", "toolkits", "archs", "engine"},
+        .options = {{"topic", "cases|profiles|matrix", "All three by default", &request->topic},
+                    {"--source", "CASE", "Print this case's source", &request->source_of}},
+        .takes_cases = true,
+        .run = [request](const Settings& settings) { return list_command(settings, *request); }};
 }
 
 }  // namespace miscue

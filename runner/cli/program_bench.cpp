@@ -42,6 +42,15 @@ Program program_of_request(const ProgramRequest& request) {
 
 }  // namespace
 
+std::vector<Option> ProgramRequest::options_with(const std::vector<Option>& others) {
+    std::vector<Option> options{
+        {"files", "FILE...", "The program's files; nvcc's flags follow `--`", &files},
+        {"--arg", "WORD", "An argument for the program; repeatable", &arguments},
+        {"--stdin", "FILE", "The program's standard input", &input}};
+    options.insert(options.end(), others.begin(), others.end());
+    return options;
+}
+
 ProgramBench::ProgramBench(const Settings& settings, const ProgramRequest& request)
     : program(program_of_request(request)) {
     const ProgramFlags flags = sort_flags(program.flags, program.folder);

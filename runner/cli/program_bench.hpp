@@ -3,12 +3,23 @@
 #include <memory>
 #include <vector>
 
-#include "runner/cli/commands.hpp"
+#include "runner/cli/subcommand.hpp"
 #include "runner/gpu/gpu_engine.hpp"
 #include "runner/matrix/toolkit.hpp"
 #include "runner/program/program.hpp"
 
 namespace miscue {
+
+/// A user's program, as the command line names it.
+struct ProgramRequest {
+    Words files;
+    Words nvcc_flags;  ///< All that follows `--`.
+    Words arguments;
+    std::string input;
+
+    /// The options that fill in the files, the arguments and the input, and then `others`.
+    std::vector<Option> options_with(const std::vector<Option>& others);
+};
 
 /// A user's program, and what this machine has to build and run it with.
 struct ProgramBench {

@@ -13,6 +13,13 @@
 namespace miscue {
 namespace {
 
+struct ReduceOptions {
+    std::string output;
+    std::string cell;
+    std::string results;  ///< The run that has the cell; empty for the usual folder.
+    Seconds time_limit{600};
+};
+
 void require_output(const fs::path& output) {
     if (output.empty()) throw UsageError("no output is named", "name one with `-o OUT.cu`");
     std::error_code ignored;
@@ -80,7 +87,7 @@ ExitCode reduce_on(const ProgramBench& bench, const Settings& settings,
                           .controls = bench.controls,
                           .gpu = bench.gpu.get(),
                           .jobs = settings.run.jobs,
-                          .time_limit = Seconds(options.seconds),
+                          .time_limit = options.time_limit,
                           .build_time_limit = settings.run.build_time_limit,
                           .output = options.output,
                           .on_progress = [&](const ReduceProgress& now) { display.show(now); }};
@@ -104,8 +111,6 @@ ExitCode reduce_on(const ProgramBench& bench, const Settings& settings,
     }
 }
 
-}  // namespace
-
 ExitCode reduce_command(const Settings& settings, const ProgramRequest& request,
                         const ReduceOptions& options) {
     require_output(options.output);
@@ -117,6 +122,34 @@ ExitCode reduce_command(const Settings& settings, const ProgramRequest& request,
     const fs::path results = options.results.empty() ? settings.out : fs::path(options.results);
     return reduce_on(bench_for_cell(options.cell, settings, results, folder.path()), settings,
                      options);
+}
+
+}  // namespace
+
+Subcommand reduce_subcommand() {
+    const auto request = std::make_shared<ProgramRequest>();
+    const auto options = std::make_shared<ReduceOptions>();
+    return {
+        .name = "reduce",
+        .summary = "Shrink a program that nvcc crashes on, refuses or miscompiles to a few lines",
+        .examples =
+            "  miscue reduce app.cu -o small.cu -- -O3 -arch=sm_90\n"
+            "  miscue reduce crashes.cu -o small.cu --toolkit 12.9 --toolkit 13.0 -- -std=c++20 "
+            "-c\n"
+            "  miscue reduce --cell growcut/original -o small.cu",
+        .setting_keys = {"toolkits", "archs", "engine", "jobs", "build-timeout", "launch-timeout",
+                         "cache-dir"},
+        .options = request->options_with(
+            {{"-o,--output", "OUT.cu", "Always holds the best result so far", &options->output},
+             {"--time", "SECONDS", "The limit for the search; 600 by default",
+              &options->time_limit},
+             {"--cell", "CASE[:TOOLKIT[:PROFILE[:ARCH]]]",
+              "A failing cell of a run, instead of files", &options->cell},
+             {"--results", "DIR", "That run's folder; miscue-out by default", &options->results}}),
+        .after_separator = &request->nvcc_flags,
+        .run = [request, options](const Settings& settings) {
+            return reduce_command(settings, *request, *options);
+        }};
 }
 
 }  // namespace miscue

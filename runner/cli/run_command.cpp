@@ -128,8 +128,6 @@ void require_complete(const RunRecord& run, const ProgramCases& programs, const 
     }
 }
 
-}  // namespace
-
 ExitCode run_command(const Settings& settings) {
     const Clock::time_point start = Clock::now();
     const SelectedCases cases(settings);
@@ -188,6 +186,24 @@ ExitCode run_command(const Settings& settings) {
     if (bad_input) throw UsageError(*bad_input);
     require_complete(run, cases.programs, settings, gpus);
     return ExitCode::nothing_wrong;
+}
+
+}  // namespace
+
+Subcommand run_subcommand() {
+    return {
+        .name = "run",
+        .summary = "Build the cases across the matrix, run them, and compare with CPU references",
+        .examples =
+            "  miscue run\n"
+            "  miscue run my_test.cu more_tests/ --profile default\n"
+            "  miscue run --suite full --arch sm_90 --require-engine gpu\n"
+            "  miscue run --filter 'reinterpret/*' --profile default --toolkit 13.0",
+        .setting_keys = {"suite", "filters", "only", "profiles", "toolkits", "archs", "engine",
+                         "require-engine", "checkers", "known-faults", "jobs", "build-timeout",
+                         "launch-timeout", "cache-dir", "out"},
+        .takes_cases = true,
+        .run = run_command};
 }
 
 }  // namespace miscue

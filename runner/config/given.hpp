@@ -29,7 +29,7 @@ struct SettingRow {
     const char* help;
 };
 
-inline constexpr std::array<SettingRow, 15> setting_rows{{
+inline constexpr std::array<SettingRow, 18> setting_rows{{
     {"suite", "--suite", SettingType::word, "quick|full", "The suite; quick by default"},
     {"filters", "--filter", SettingType::words, "GLOB", "Only these cases or this family"},
     {"only", "--only", SettingType::word, "kernels|programs",
@@ -55,6 +55,9 @@ inline constexpr std::array<SettingRow, 15> setting_rows{{
     {"cache-dir", "--cache-dir", SettingType::path, "DIR",
      "The build cache; $XDG_CACHE_HOME/miscue by default"},
     {"out", "--out", SettingType::path, "DIR", "Where results go; miscue-out by default"},
+    {"shard", "--shard", SettingType::word, "K/N", "Only the Kth of N parts, counted from 1"},
+    {"baseline", "--baseline", SettingType::path, "FILE", "The findings that are accepted"},
+    {"history", "--history", SettingType::path, "FILE", "The database of past runs"},
 }};
 
 struct GivenValue {

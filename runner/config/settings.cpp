@@ -64,6 +64,20 @@ std::filesystem::path folder_of(const GivenSettings& given, const std::string& k
     return value.text;
 }
 
+Shard shard_of(const GivenValue& value) {
+    constexpr unsigned most_shards = 100000;
+    const char* end = value.text.data() + value.text.size();
+    Shard shard{0, 0};
+    const char* slash = std::from_chars(value.text.data(), end, shard.index).ptr;
+    if (slash == end || *slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end ||
+        shard.index < 1 || shard.index > shard.count || shard.count > most_shards) {
+        throw UsageError(fmt::format("`shard` must be K/N with 1 <= K <= N <= {}, not `{}`",
+                                     most_shards, value.text),
+                         "shards count from 1, as in `--shard 1/4`", value.location);
+    }
+    return shard;
+}
+
 std::optional<EngineKind> engine_of(const GivenValue& value) {
     switch (choice_of(value, "engine", {"auto", "gpu", "ptx", "sass"})) {
         case 0: return std::nullopt;
@@ -120,6 +134,9 @@ Settings resolve_settings(const GivenSettings& given) {
                       .archs = all_values(given, "archs"),
                       .engine = engine_of(last_value(given, "engine", "auto")),
                       .out = folder_of(given, "out", "miscue-out"),
+                      .shard = shard_of(last_value(given, "shard", "1/1")),
+                      .baseline = last_value(given, "baseline", "").text,
+                      .history = last_value(given, "history", "").text,
                       .repeated_flags = repeated_flags_of(given)};
     const GivenValue only = last_value(given, "only", "all");
     choice_of(only, "kind of case", {"all", "kernels", "programs"});

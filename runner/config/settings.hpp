@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/results/run_record.hpp"
 #include "runner/config/given.hpp"
 #include "runner/run/run_options.hpp"
 
@@ -26,6 +27,9 @@ struct Settings {
     bool expects_known_faults = true;
     RunOptions run;
     std::filesystem::path out;
+    Shard shard;
+    std::filesystem::path baseline;  ///< Empty for none.
+    std::filesystem::path history;   ///< The database; empty if none was named.
     /// Flags that a command needs to judge one cell as this run does.
     Words repeated_flags;
 };

@@ -1,0 +1,14 @@
+// Reads the folder that `run`, `scan`, `fuzz` or `merge` wrote.
+#pragma once
+
+#include <filesystem>
+
+#include "base/results/run_record.hpp"
+
+namespace miscue {
+
+/// Changes nothing on disk. Throws `UsageError`, naming the file, if one is missing, damaged, cut
+/// off or of a newer format. Each finding's exhibit is put back on its example cell.
+RunRecord read_run(const std::filesystem::path& folder);
+
+}  // namespace miscue
