@@ -12,6 +12,7 @@
 #include "base/support/files.hpp"
 #include "reports/json_reports.hpp"
 #include "reports/junit.hpp"
+#include "reports/page/pages.hpp"
 
 namespace miscue {
 namespace {
@@ -33,7 +34,7 @@ OutputFolder::OutputFolder(fs::path folder)
                          "give this one its own `--out`");
     }
     std::ignore = ::ftruncate(results_.get(), 0);
-    for (const char* stale : {junit_file, findings_file, run_file}) {
+    for (const char* stale : {junit_file, findings_file, run_file, page_file, summary_file}) {
         std::error_code ignored;
         fs::remove(folder_ / stale, ignored);
     }
@@ -50,10 +51,12 @@ void OutputFolder::add(const Result& result) {
     whole_lines_end_ += static_cast<off_t>(line.size());
 }
 
-void OutputFolder::finish(const RunRecord& run, const std::vector<Finding>& findings) const {
+void OutputFolder::finish(const RunRecord& run, const std::vector<Finding>& findings,
+                          const Comparison* comparison, const Trend* trend) const {
     write_file_atomically(folder_ / findings_file, findings_lines(findings));
     write_file_atomically(folder_ / junit_file, junit_xml(run));
     write_file_atomically(folder_ / run_file, run_json(run));
+    write_pages(folder_, run, findings, comparison, trend);
 }
 
 }  // namespace miscue

@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/results/comparison.hpp"
 #include "base/results/finding.hpp"
 #include "base/results/run_record.hpp"
+#include "base/results/trend.hpp"
 #include "base/support/descriptor.hpp"
 
 namespace miscue {
@@ -19,8 +21,10 @@ public:
     /// The verdict is in `results.jsonl` when this returns.
     void add(const Result& result);
 
-    /// Writes the files that need all the verdicts.
-    void finish(const RunRecord& run, const std::vector<Finding>& findings) const;
+    /// Writes the files that need all the verdicts: the pages too, and under `repro/` the source of
+    /// each finding, unless its exhibit names a file that is in the folder already.
+    void finish(const RunRecord& run, const std::vector<Finding>& findings,
+                const Comparison* comparison = nullptr, const Trend* trend = nullptr) const;
 
 private:
     std::filesystem::path folder_;

@@ -30,9 +30,9 @@ std::string show_value(Scalar type, std::uint64_t bits) {
                        poisoned ? ", the poison" : "");
 }
 
-void compare_output(const reference::Output& output, const Bytes& actual, Comparison& comparison) {
+void compare_output(const reference::Output& output, const Bytes& actual, Agreement& agreement) {
     const std::size_t records = output.expected.size() / output.record_size;
-    comparison.compared += records * output.fields.size();
+    agreement.compared += records * output.fields.size();
     if (actual == output.expected) return;
 
     for (std::size_t element = 0; element < records * output.fields.size(); ++element) {
@@ -44,9 +44,9 @@ void compare_output(const reference::Output& output, const Bytes& actual, Compar
         const double bound = output.bounds.empty() ? 0 : output.bounds[element];
         // A bound must not excuse a value that was never written: the poison is a tiny float.
         if (agrees(field.type, want, got, is_poison(field.type, got) ? 0 : bound)) continue;
-        if (++comparison.differing > most_differences_shown) continue;
+        if (++agreement.differing > most_differences_shown) continue;
         const char* dot = field.name.empty() || field.name.starts_with('[') ? "" : ".";
-        comparison.first.push_back(
+        agreement.first.push_back(
             {.element = fmt::format("{}[{}]{}{}", output.name, record, dot, field.name),
              .index = record,
              .expected = show_value(field.type, want) +
@@ -57,35 +57,35 @@ void compare_output(const reference::Output& output, const Bytes& actual, Compar
 }
 
 void compare_input(const std::string& name, const Bytes& before, const Bytes& after,
-                   Comparison& comparison) {
-    if (before == after || ++comparison.differing > most_differences_shown) return;
+                   Agreement& agreement) {
+    if (before == after || ++agreement.differing > most_differences_shown) return;
     const auto [was, is] = std::ranges::mismatch(before, after);
     const auto index = static_cast<std::size_t>(was - before.begin());
-    comparison.first.push_back({.element = fmt::format("byte {} of the input `{}`", index, name),
-                                .index = index,
-                                .expected = show_value(Scalar::u8, *was),
-                                .actual = show_value(Scalar::u8, *is)});
+    agreement.first.push_back({.element = fmt::format("byte {} of the input `{}`", index, name),
+                               .index = index,
+                               .expected = show_value(Scalar::u8, *was),
+                               .actual = show_value(Scalar::u8, *is)});
 }
 
 }  // namespace
 
-Comparison compare(const PreparedCase& prepared, const Snapshot& after) {
+Agreement compare(const PreparedCase& prepared, const Snapshot& after) {
     const Snapshot& before = prepared.launch.memory;
-    Comparison comparison;
+    Agreement agreement;
     for (std::size_t i = 0; i < before.allocations.size(); ++i) {
         const Bytes& actual = after.allocations.at(i).bytes;
         if (i < prepared.outputs.size()) {
-            compare_output(prepared.outputs[i], actual, comparison);
+            compare_output(prepared.outputs[i], actual, agreement);
         } else {
             compare_input(before.allocations[i].name, before.allocations[i].bytes, actual,
-                          comparison);
+                          agreement);
         }
     }
     for (std::size_t i = 0; i < before.symbols.size(); ++i) {
         compare_input(before.symbols[i].name, before.symbols[i].bytes, after.symbols.at(i).bytes,
-                      comparison);
+                      agreement);
     }
-    return comparison;
+    return agreement;
 }
 
 }  // namespace miscue

@@ -8,7 +8,7 @@
 
 namespace miscue {
 
-struct Comparison {
+struct Agreement {
     std::size_t compared = 0;  ///< Output elements.
     std::size_t differing = 0;
     std::vector<Difference> first;  ///< At most a few.
@@ -16,6 +16,6 @@ struct Comparison {
 
 /// Holds the memory after a launch against the reference. Inputs must be as they were; a changed
 /// one counts as one differing element.
-Comparison compare(const PreparedCase& prepared, const Snapshot& after);
+Agreement compare(const PreparedCase& prepared, const Snapshot& after);
 
 }  // namespace miscue

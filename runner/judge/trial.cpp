@@ -15,13 +15,13 @@ Trial try_once(Engine& engine, const Image& image, Arch arch, const PreparedCase
         case Ending::unsupported: return {Verdict::unsupported, "", outcome.message};
         case Ending::finished: break;
     }
-    Comparison comparison = compare(prepared, outcome.memory);
-    if (comparison.compared == 0) throw SetupError("the reference gives nothing to compare");
-    if (comparison.differing == 0) return {};
+    Agreement agreement = compare(prepared, outcome.memory);
+    if (agreement.compared == 0) throw SetupError("the reference gives nothing to compare");
+    if (agreement.differing == 0) return {};
     return {.verdict = Verdict::wrong_result,
-            .reason = fmt::format("{} of {} differ", comparison.differing,
-                                  count_of(comparison.compared, "element")),
-            .differences = std::move(comparison.first)};
+            .reason = fmt::format("{} of {} differ", agreement.differing,
+                                  count_of(agreement.compared, "element")),
+            .differences = std::move(agreement.first)};
 }
 
 Trial try_repeatedly(Engine& engine, const Image& image, Arch arch, const PreparedCase& prepared) {

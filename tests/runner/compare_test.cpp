@@ -16,7 +16,7 @@ Bytes bytes_of(const std::vector<Value>& values) {
     return bytes;
 }
 
-Comparison compared(reference::Output output, const Bytes& actual, const Bytes& input_after = {7}) {
+Agreement compared(reference::Output output, const Bytes& actual, const Bytes& input_after = {7}) {
     output.initial.assign(output.expected.size(), reference::poison);
     const PreparedCase prepared =
         lay_out({}, {.inputs = {{"in", {7}}}, .outputs = {std::move(output)}});
@@ -45,7 +45,7 @@ reference::Output padded_pairs() {
 }
 
 TEST(Compare, NamesTheElementItsValuesAndItsInputs) {
-    const Comparison comparison = compared(padded_pairs(), {1, 0, 2, 0, 3, 0, 0xa5, 0xa5});
+    const Agreement comparison = compared(padded_pairs(), {1, 0, 2, 0, 3, 0, 0xa5, 0xa5});
     EXPECT_EQ(comparison.compared, 4U);
     ASSERT_EQ(comparison.differing, 1U);
     EXPECT_EQ(comparison.first[0].element, "out[1].value");
