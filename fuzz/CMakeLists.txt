@@ -1,0 +1,2 @@
+add_subdirectory(operations)
+add_subdirectory(language)

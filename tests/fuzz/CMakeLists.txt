@@ -1,0 +1,3 @@
+add_subdirectory(operations)
+add_subdirectory(language)
+add_subdirectory(campaign)

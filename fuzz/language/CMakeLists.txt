@@ -1,0 +1,1 @@
+add_library(miscue_fuzz_language INTERFACE)
