@@ -9,26 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzz/operations/types.hpp"
+
 namespace miscue::fuzz {
-
-enum class Type : std::uint8_t {
-    boolean,
-    i8,
-    u8,
-    i16,
-    u16,
-    i32,
-    u32,
-    i64,
-    u64,
-    f16,
-    bf16,
-    f32,
-    f64
-};
-
-/// A value's own bits, with zeros above them.
-using Bits = std::uint64_t;
 
 /// How to make any operand fit a partial operation.
 enum class Guard : std::uint8_t {
@@ -55,6 +38,11 @@ struct Operation {
     /// a signed sum; empty if there is none, or no need.
     std::string total_form;
     int min_arch = 0;
+    /// What the text needs included, besides the headers of its types; may be empty.
+    std::string header;
+    /// Whole definitions of device functions that the text calls. A file holds each text once,
+    /// after its includes.
+    std::vector<std::string> helpers;
 };
 
 /// In a fixed order.
