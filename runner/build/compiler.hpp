@@ -10,6 +10,7 @@
 #include "base/results/run_record.hpp"
 #include "runner/build/cache.hpp"
 #include "runner/build/failure.hpp"
+#include "runner/cases/case.hpp"
 #include "runner/matrix/recipe.hpp"
 
 namespace miscue {
@@ -27,9 +28,19 @@ class Compiler {
 public:
     Compiler(const std::filesystem::path& cache_folder, Seconds time_limit)
         : cache_(cache_folder), time_limit_(time_limit) {}
+    virtual ~Compiler() = default;
 
     /// A crash or a set-up error counts only if it happens twice. Throws `Interrupted`.
-    StepResult run(const Step& step, const std::string& input);
+    virtual StepResult run(const Step& step, const std::string& input);
+
+    // A pack stands in for nvcc, and has only what was foreseen.
+    virtual Recipe recipe_for(const Toolkit& toolkit, const Profile& profile, Arch arch) {
+        return make_recipe(toolkit, profile, arch);
+    }
+    /// The fewest cases with which this one can be built.
+    virtual Cases smallest_unit(const Case& source) { return {&source}; }
+    /// Whether a case that builds in its batch can be built alone too.
+    virtual bool builds_alone() { return true; }
 
     /// Fills in the compilers' part.
     void add_costs(Costs& costs);
