@@ -17,6 +17,7 @@ const std::string& Cache::header_digest(const std::string& path) {
 }
 
 std::optional<std::string> Cache::find(const Key& key) {
+    if (folder_.empty()) return std::nullopt;
     std::optional<std::string> text = try_read_file(path_of(key));
     const std::size_t line_end = text ? text->find('\n') : std::string::npos;
     if (line_end == std::string::npos) return std::nullopt;
@@ -36,6 +37,7 @@ std::optional<std::string> Cache::find(const Key& key) {
 }
 
 void Cache::store(const Key& key, const std::string& output, const Words& headers) {
+    if (folder_.empty()) return;
     nlohmann::json head{
         {"key", key.text()}, {"digest", digest_of(output)}, {"headers", nlohmann::json::object()}};
     for (const std::string& path : headers) head["headers"][path] = header_digest(path);

@@ -16,6 +16,7 @@ namespace miscue {
 /// then the output. A damaged entry, or one whose headers have changed, is a miss.
 class Cache {
 public:
+    /// With no folder, it keeps nothing.
     explicit Cache(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     std::optional<std::string> find(const Key& key);
