@@ -166,7 +166,9 @@ Workload apron_workload(const Parameters& parameters, Random& random, FloatMode 
     Output out = make_output("out", std::move(filtered), components);
     out.bounds = std::move(bounds);
     drop_zero_bounds(out);
-    out.explain = [=, width = parameters.count("width")](std::size_t i) {
+    const std::size_t width = parameters.count("width");
+    out.raster = {.width = width, .height = parameters.count("height"), .pitch = width};
+    out.explain = [=](std::size_t i) {
         const std::size_t pixel = i % pixels;
         return fmt::format("radius {} around pixel ({}, {}) = {}", radii.at(i / pixels),
                            pixel % width, pixel / width,

@@ -40,6 +40,14 @@ struct Field {
     Scalar type = Scalar::u8;
 };
 
+/// How the records of an image or a volume lie in memory. Slices follow each other without a gap.
+struct Raster {
+    std::size_t width = 0;  ///< Zero if the records are no image.
+    std::size_t height = 0;
+    std::size_t pitch = 0;   ///< In records.
+    std::size_t border = 0;  ///< In records, before each row.
+};
+
 /// Memory that the kernel writes: an array of records. Bytes outside the fields (padding, or all
 /// of a scratch buffer) are not compared. What the kernel must not touch expects its initial value.
 struct Output {
@@ -53,6 +61,7 @@ struct Output {
     std::vector<double> bounds;
     /// Optional: the inputs behind a record, such as `in[3].second = 7, choice[3] = 1`.
     std::function<std::string(std::size_t record)> explain;
+    Raster raster;
 };
 
 struct Workload {

@@ -49,6 +49,7 @@ public:
         Array padded = Array::poisoned(voxels.type, padded_size(voxels));
         place(voxels, padded);
         Output output = make_output(std::move(name), std::move(padded));
+        output.raster = {extent_.width, extent_.height, pitch_, border_};
         output.explain = [rows = *this, describe = std::move(describe)](std::size_t i) {
             const std::size_t x = i % rows.pitch_ - rows.border_;
             if (x >= rows.extent_.width) return fmt::format("padding of row {}", i / rows.pitch_);

@@ -1,1 +1,3 @@
-miscue_library(judge SOURCES compare.cpp expectation.cpp investigator.cpp trial.cpp DEPENDS miscue_build)
+miscue_library(judge
+    SOURCES compare.cpp exhibits.cpp expectation.cpp investigator.cpp picture.cpp trial.cpp
+    DEPENDS miscue_build)

@@ -9,6 +9,7 @@ namespace miscue {
 namespace {
 
 constexpr std::size_t most_differences_shown = 4;
+constexpr std::size_t most_images_kept = 2;
 
 bool agrees(Scalar type, std::uint64_t expected, std::uint64_t actual, double bound) {
     if (expected == actual) return true;
@@ -36,15 +37,14 @@ void compare_output(const reference::Output& output, const Bytes& actual, Agreem
     if (actual == output.expected) return;
 
     for (std::size_t element = 0; element < records * output.fields.size(); ++element) {
+        if (element_agrees(output, actual, element)) continue;
+        if (++agreement.differing > most_differences_shown) continue;
         const std::size_t record = element / output.fields.size();
         const reference::Field& field = output.fields[element % output.fields.size()];
         const std::size_t offset = record * output.record_size + field.offset;
         const std::uint64_t want = load_bits(field.type, &output.expected[offset]);
         const std::uint64_t got = load_bits(field.type, &actual[offset]);
         const double bound = output.bounds.empty() ? 0 : output.bounds[element];
-        // A bound must not excuse a value that was never written: the poison is a tiny float.
-        if (agrees(field.type, want, got, is_poison(field.type, got) ? 0 : bound)) continue;
-        if (++agreement.differing > most_differences_shown) continue;
         const char* dot = field.name.empty() || field.name.starts_with('[') ? "" : ".";
         agreement.first.push_back(
             {.element = fmt::format("{}[{}]{}{}", output.name, record, dot, field.name),
@@ -69,13 +69,28 @@ void compare_input(const std::string& name, const Bytes& before, const Bytes& af
 
 }  // namespace
 
+bool element_agrees(const reference::Output& output, const Bytes& actual, std::size_t element) {
+    const reference::Field& field = output.fields[element % output.fields.size()];
+    const std::size_t offset = element / output.fields.size() * output.record_size + field.offset;
+    const std::uint64_t got = load_bits(field.type, &actual[offset]);
+    // A bound must not excuse a value that was never written: the poison is a tiny float.
+    const double bound =
+        output.bounds.empty() || is_poison(field.type, got) ? 0 : output.bounds[element];
+    return agrees(field.type, load_bits(field.type, &output.expected[offset]), got, bound);
+}
+
 Agreement compare(const PreparedCase& prepared, const Snapshot& after) {
     const Snapshot& before = prepared.launch.memory;
     Agreement agreement;
     for (std::size_t i = 0; i < before.allocations.size(); ++i) {
         const Bytes& actual = after.allocations.at(i).bytes;
         if (i < prepared.outputs.size()) {
+            const std::size_t differing_before = agreement.differing;
             compare_output(prepared.outputs[i], actual, agreement);
+            if (agreement.differing > differing_before && prepared.outputs[i].raster.width > 0 &&
+                agreement.images.size() < most_images_kept) {
+                agreement.images.push_back({i, actual});
+            }
         } else {
             compare_input(before.allocations[i].name, before.allocations[i].bytes, actual,
                           agreement);

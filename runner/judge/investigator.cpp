@@ -63,9 +63,11 @@ const Investigator::Unoptimised& Investigator::try_unoptimised(const Suspect& su
     const EngineKind engine = suspect.engine.kind();
     return unoptimised_.get({setting, &suspect.source, engine}, [&]() -> Unoptimised {
         const Recipe& debug = debug_recipes_.get(setting, [&] {
-            return make_recipe(*recipe.toolkit, {.name = "debug", .flags = flags}, recipe.arch);
+            return compiler_.recipe_for(*recipe.toolkit, {.name = "debug", .flags = flags},
+                                        recipe.arch);
         });
-        const UnitBuild build = build_unit(compiler_, debug, {&suspect.source});
+        const UnitBuild build =
+            build_unit(compiler_, debug, compiler_.smallest_unit(suspect.source));
         if (build.failure) return {{Verdict::not_run, "", build.failure->reason()}, {}};
         const PreparedCase prepared = prepare_case(suspect.source, debug.float_mode);
         const auto on = [&](Engine& used) {
@@ -121,15 +123,20 @@ Failure Investigator::of_run(const Suspect& suspect) {
     const Trial& trial = suspect.trial;
     Words signature{std::string(name_of(trial.verdict)), suspect.source.name};
     if (!trial.cause.empty()) signature.push_back(trial.cause);
-    Failure failure{.signature = join(signature, ":"), .differences = trial.differences};
+    Failure failure{.signature = join(signature, ":"),
+                    .differences = trial.differences,
+                    .exhibit = exhibits_.of(suspect.source, suspect.prepared, trial.images)};
     if (trial.verdict == Verdict::flaky) {
         failure.evidence = "a failure that comes and goes may be the hardware's";
         return failure;
     }
-    const Trial alone = try_alone(suspect);
-    failure.confirmation = alone.passed()   ? Confirmation::batch_only
-                           : alone.failed() ? Confirmation::confirmed
-                                            : Confirmation::inconclusive;
+    Trial alone;
+    if (compiler_.builds_alone()) {
+        alone = try_alone(suspect);
+        failure.confirmation = alone.passed()   ? Confirmation::batch_only
+                               : alone.failed() ? Confirmation::confirmed
+                                                : Confirmation::inconclusive;
+    }
     if (failure.confirmation == Confirmation::inconclusive) {
         failure.evidence = "the case could not be built and run alone: " + alone.reason;
     } else if (trial.verdict == Verdict::timeout || trial.cause == "driver-crash") {
@@ -144,7 +151,8 @@ Failure Investigator::of_build(const Case& source, const Recipe& recipe,
                                const BuildFailure& failure, bool alone) {
     Failure found{.signature = failure.signature(),
                   .confirmation = Confirmation::batch_only,
-                  .log = failure.log};
+                  .log = failure.log,
+                  .exhibit = exhibits_.of(source)};
     if (alone) {
         const std::optional<BuildFailure> plain = build_plainly(compiler_, recipe, source).failure;
         if (plain) {

@@ -6,6 +6,7 @@
 #include "base/support/memo.hpp"
 #include "runner/build/unit.hpp"
 #include "runner/engine/ptx_engine.hpp"
+#include "runner/judge/exhibits.hpp"
 #include "runner/judge/trial.hpp"
 
 namespace miscue {
@@ -33,6 +34,9 @@ public:
     Failure of_build(const Case& source, const Recipe& recipe, const BuildFailure& failure,
                      bool alone);
 
+    /// For a failure that needs no investigation.
+    std::shared_ptr<const Exhibit> exhibit_of(const Case& source) { return exhibits_.of(source); }
+
 private:
     /// The case alone under `-G`.
     struct Unoptimised {
@@ -48,6 +52,7 @@ private:
 
     Compiler& compiler_;
     PtxEngine simulator_;
+    Exhibits exhibits_;
     Memo<Setting, Recipe> debug_recipes_;
     Memo<std::tuple<Setting, const Case*, EngineKind>, Unoptimised> unoptimised_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
-#include "runner/judge/compare.hpp"
 
 namespace miscue {
 
@@ -21,7 +20,8 @@ Trial try_once(Engine& engine, const Image& image, Arch arch, const PreparedCase
     return {.verdict = Verdict::wrong_result,
             .reason = fmt::format("{} of {} differ", agreement.differing,
                                   count_of(agreement.compared, "element")),
-            .differences = std::move(agreement.first)};
+            .differences = std::move(agreement.first),
+            .images = std::move(agreement.images)};
 }
 
 Trial try_repeatedly(Engine& engine, const Image& image, Arch arch, const PreparedCase& prepared) {

@@ -6,6 +6,7 @@
 #include "base/results/result.hpp"
 #include "runner/cases/prepared_case.hpp"
 #include "runner/engine/engine.hpp"
+#include "runner/judge/compare.hpp"
 
 namespace miscue {
 
@@ -16,6 +17,7 @@ struct Trial {
     std::string reason;
     std::vector<Difference> differences;
     unsigned launches = 1;
+    std::vector<WrongImage> images;
 
     [[nodiscard]] bool passed() const { return verdict == Verdict::pass; }
     [[nodiscard]] bool failed() const { return standing_of(verdict) == Standing::failed; }
