@@ -51,6 +51,15 @@ constexpr std::array crash_phrases{
 /// Signals that come from a limit or from outside, not from a fault in the tool.
 constexpr std::array outside_signals{SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGXCPU, SIGXFSZ, SIGPIPE};
 
+/// What `-Xptxas -v` prints says nothing of a failure, and names kernels, which may be called
+/// anything.
+Words without_resource_usage(Words messages) {
+    std::erase_if(messages, [](const std::string& line) {
+        return line.starts_with("ptxas info") || line.ends_with(" bytes spill loads");
+    });
+    return messages;
+}
+
 /// Diagnostics quote the source on indented lines, whose words mean nothing here.
 Words own_words(const Words& messages) {
     Words lines;
@@ -198,9 +207,9 @@ std::string BuildFailure::signature() const {
 BuildFailure classify_failure(const ProcessResult& result) {
     constexpr std::size_t longest_log = 4000;
     const Transcript transcript(printable(result.output));
-    const Words lines = own_words(transcript.messages);
-    BuildFailure failure{.stage = failing_stage(transcript),
-                         .log = join(transcript.messages, "\n")};
+    const Words messages = without_resource_usage(transcript.messages);
+    const Words lines = own_words(messages);
+    BuildFailure failure{.stage = failing_stage(transcript), .log = join(messages, "\n")};
     if (failure.log.size() > longest_log) {
         failure.log = printable(failure.log.substr(0, longest_log / 2) + "\n[...]\n" +
                                 failure.log.substr(failure.log.size() - longest_log / 2));

@@ -17,20 +17,14 @@ namespace {
 /// Throws for a failure that says nothing about the code.
 void refuse_flags_and_setup(const FailedBuild& failed, const Diagnostic& error) {
     if (failed.failure.kind != BuildFailure::Kind::rejected) return;
-    const bool is_flag =
-        error.place.line == 0 &&
-        mentions(error.text, {"unrecognized command", "unknown option", "unknown argument",
-                              "invalid option", "for option", "unrecognized argument", "bad value",
-                              "optimized debugging not supported"});
     const bool is_linker_flag =
         failed.source.empty() && contains(failed.messages, "unrecognized option");
-    if (is_flag || is_linker_flag || failed.commands.empty()) {
+    if (is_about_flags(failed) || is_linker_flag) {
         throw UsageError(
             "nvcc refuses the flags: " +
             (is_linker_flag ? failed.messages.substr(0, failed.messages.find('\n')) : error.text));
     }
-    if (!error.text.ends_with(": No such file or directory")) return;
-    const std::string header = error.text.substr(0, error.text.find(':'));
+    const std::string header = missing_header_in(error);
     if (header == "cuda_runtime.h" || (is_of_nvidia_library(header) && header.ends_with(".h"))) {
         throw SetupError(fmt::format("the header `{}` is missing", header),
                          "install the library that has it, or name its folder with `-I`");

@@ -106,6 +106,14 @@ struct ProgramBuilder::State {
           headers(try_flags(workshop, flags, arch)),
           linker(workshop, arch, headers) {}
 
+    State(Program given, ProgramFlags sorted, Toolkit toolkit, Arch target)
+        : program(std::move(given)),
+          flags(std::move(sorted)),
+          arch(target),
+          jobs(1),
+          workshop(std::move(toolkit), jobs, Seconds(0)),
+          linker(workshop, arch, headers) {}
+
     const CompiledFile& whole_file(const Variant& variant, std::size_t index) {
         return whole_files.get({variant, index}, [&] {
             return compile_file(workshop, inputs[index], flags_for(variant, flags), arch,
@@ -215,6 +223,10 @@ ProgramBuilder::ProgramBuilder(Program program, Toolkit toolkit, Arch arch, unsi
     : state_(std::make_unique<State>(std::move(program), std::move(toolkit), arch, jobs,
                                      time_limit)) {}
 
+ProgramBuilder::ProgramBuilder(Program program, ProgramFlags flags, Toolkit toolkit, Arch arch)
+    : state_(std::make_unique<State>(std::move(program), std::move(flags), std::move(toolkit),
+                                     arch)) {}
+
 ProgramBuilder::~ProgramBuilder() = default;
 
 const Program& ProgramBuilder::program() const {
@@ -275,6 +287,10 @@ const Executable& ProgramBuilder::executable(const Variant& variant, Runtime run
                                         : state_->linker.link_with_stand_in(used, product.objects,
                                                                             product.device_inputs);
     });
+}
+
+std::optional<FailedBuild> ProgramBuilder::unrepeated_crash() const {
+    return state_->workshop.unrepeated_crash();
 }
 
 std::optional<std::size_t> ProgramBuilder::module_of(const Variant& variant,

@@ -58,7 +58,7 @@ class ProgramBuilder {
 public:
     /// Throws `UsageError` for a missing or unreadable file, and for bad flags.
     ProgramBuilder(Program program, Toolkit toolkit, Arch arch, unsigned jobs, Seconds time_limit);
-    ~ProgramBuilder();
+    virtual ~ProgramBuilder();
 
     [[nodiscard]] const Program& program() const;
     [[nodiscard]] const ProgramFlags& flags() const;
@@ -69,17 +69,20 @@ public:
     /// The files that nvcc compiles as CUDA, by their absolute paths.
     [[nodiscard]] std::vector<std::filesystem::path> cuda_sources() const;
     /// Those that it hands to the host compiler.
-    [[nodiscard]] std::vector<std::filesystem::path> host_sources() const;
+    [[nodiscard]] virtual std::vector<std::filesystem::path> host_sources() const;
 
     /// Compiles host and device code. With a `last_phase` it goes just that far.
-    const Build& objects(const Variant& variant);
+    virtual const Build& objects(const Variant& variant);
 
     /// The device code alone, which is quicker unless `objects` has made it already.
-    const Build& device_code(const Variant& variant);
+    virtual const Build& device_code(const Variant& variant);
 
     /// Links `objects`. With the stand-in, every CUDA function or library call that it lacks
     /// reports itself when called. Throws `UsageError` if the program has no `main`.
-    const Executable& executable(const Variant& variant, Runtime runtime);
+    virtual const Executable& executable(const Variant& variant, Runtime runtime);
+
+    /// A crash so far that went away when the step was repeated. It names no source or folder.
+    [[nodiscard]] std::optional<FailedBuild> unrepeated_crash() const;
 
     /// Which of `objects(variant).modules` a program registered as this fatbin; nothing for device
     /// code that came ready-built.
@@ -89,10 +92,14 @@ public:
     [[nodiscard]] Words plain_command(const Variant& variant) const;
 
     /// Whether a file named in debug information is the user's: not the toolkit's or the system's.
-    [[nodiscard]] bool is_users_file(const std::string& file) const;
+    [[nodiscard]] virtual bool is_users_file(const std::string& file) const;
 
     /// Such a file by its real absolute path, if the build had to read a copy.
-    [[nodiscard]] std::filesystem::path real_path(const std::string& file) const;
+    [[nodiscard]] virtual std::filesystem::path real_path(const std::string& file) const;
+
+protected:
+    /// For one whose builds were made elsewhere. It starts no nvcc and reads no file.
+    ProgramBuilder(Program program, ProgramFlags flags, Toolkit toolkit, Arch arch);
 
 private:
     struct State;

@@ -95,6 +95,22 @@ Diagnostic main_error_of(const FailedBuild& failed) {
     return same != errors.end() ? *same : Diagnostic{.text = message};
 }
 
+bool is_about_flags(const FailedBuild& failed) {
+    const Diagnostic error = main_error_of(failed);
+    return failed.commands.empty() ||
+           (error.place.line == 0 &&
+            mentions(error.text, {"unrecognized command", "unknown option", "unknown argument",
+                                  "invalid option", "for option", "unrecognized argument",
+                                  "bad value", "optimized debugging not supported"}));
+}
+
+std::string missing_header_in(const Diagnostic& error) {
+    if (error.text.ends_with("' file not found")) return quoted_name_in(error.text);
+    return error.text.ends_with(": No such file or directory")
+               ? error.text.substr(0, error.text.find(':'))
+               : "";
+}
+
 SourcePlace users_place_of(const Diagnostic& error, const ProgramBuilder& builder) {
     std::vector<SourcePlace> places{error.place};
     places.insert(places.end(), error.context.begin(), error.context.end());

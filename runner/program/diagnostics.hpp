@@ -24,6 +24,12 @@ std::vector<Diagnostic> errors_in(std::string_view messages);
 /// The error that says most about the failure.
 Diagnostic main_error_of(const FailedBuild& failed);
 
+/// Whether it is a flag that nvcc or one of its stages refused, and not the code.
+bool is_about_flags(const FailedBuild& failed);
+
+/// The header that could not be found; empty if the error is another.
+std::string missing_header_in(const Diagnostic& error);
+
 /// The error's place or else the nearest in its context that is the user's; empty if none is.
 SourcePlace users_place_of(const Diagnostic& error, const ProgramBuilder& builder);
 

@@ -198,7 +198,8 @@ void read_options_into(std::vector<NvccOption>& options, const Words& flags, con
                 throw UsageError(fmt::format("the options file `{}` {}", printable(name),
                                              text ? "includes itself" : "cannot be read"));
             }
-            read_options_into(options, shell_words(*text), folder, depth + 1);
+            read_options_into(options, shell_words(without(*text, "\xEF\xBB\xBF")), folder,
+                              depth + 1);
         }
     }
 }
@@ -243,7 +244,7 @@ Words shell_words(std::string_view text) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
         if (c == '\\' && quote != '\'' && i + 1 < text.size()) {
-            if (quote != 0 && !contains("\"\\", text.substr(i + 1, 1))) words.back() += c;
+            if (quote != 0 && !contains("\"\\$`", text.substr(i + 1, 1))) words.back() += c;
             if (text[++i] != '\n') words.back() += text[i];
         } else if (c == quote) {
             quote = 0;

@@ -43,7 +43,7 @@ private:
             std::string rest = word().substr(name.size());
             if (rest.empty()) return at_ + 1 < words_.size() ? words_[++at_] : "";
             if (rest.starts_with('=')) return rest.substr(1);
-            if (name.size() == 2 && name != "-o") return rest;
+            if (rest.starts_with('/') || (name.size() == 2 && name != "-o")) return rest;
         }
         return std::nullopt;
     }
@@ -79,6 +79,13 @@ private:
             (word().ends_with(".a") || word().ends_with(".o") || contains(word(), ".so")) &&
             fs::exists(folder_ / word())) {
             pass((folder_ / word()).lexically_normal());
+            return true;
+        }
+        for (const std::string_view name :
+             {"-specs=", "--specs=", "--gcc-toolchain=", "--gcc-install-dir=",
+              "-fsanitize-ignorelist=", "-fsanitize-blacklist="}) {
+            if (!word().starts_with(name) || !contains(word(), "/")) continue;
+            pass(std::string(name) + (folder_ / word().substr(name.size())).string());
             return true;
         }
         for (const std::string_view name :
@@ -150,9 +157,10 @@ std::vector<NvccOption> unpack_passed_flags(const std::vector<NvccOption>& optio
                 for (const std::string& word : shell_words(item)) add(option.name, word);
             }
         } else if (forwards && !option.known &&
-                   starts_with_any(option.name, {"-Wl,", "-Wp,", "-Wa,", "-fdump-", "-fprofile-",
-                                                 "-ffile-", "-fdebug-", "-fsanitize", "-flto",
-                                                 "-ffast-math", "-Ofast", "--coverage"})) {
+                   (contains(option.name, "/") ||
+                    starts_with_any(option.name, {"-Wl,", "-Wp,", "-Wa,", "-fdump-", "-fprofile-",
+                                                  "-ffile-", "-fdebug-", "-fsanitize", "-flto",
+                                                  "-ffast-math", "-Ofast", "--coverage"}))) {
             add("-Xcompiler", option.name);
         } else {
             unpacked.push_back(option);

@@ -66,6 +66,7 @@ NvccRun Workshop::run(const Words& arguments, const fs::path& folder) {
     Words verbose{"-v"};
     verbose.insert(verbose.end(), arguments.begin(), arguments.end());
     const JobTicket ticket(free_jobs_);
+    std::optional<FailedBuild> crash;
     for (bool is_repeat = false;; is_repeat = true) {
         ProcessResult result = run_nvcc(toolkit_.nvcc, verbose, folder, time_limit_);
         result.output = with_real_paths(std::move(result.output));
@@ -74,11 +75,17 @@ NvccRun Workshop::run(const Words& arguments, const fs::path& folder) {
                 without(result.output, (root_.path() / std::to_string(i) / "").native());
         }
         const Transcript transcript(result.output);
-        NvccRun run{.messages = printable(join(transcript.messages, "\n"))};
-        if (result.succeeded()) return run;
+        NvccRun run{.messages = printable(join(transcript.messages, "\n")),
+                    .cpu_seconds = result.exit.cpu_seconds};
+        if (result.succeeded()) {
+            const std::scoped_lock lock(mutex_);
+            if (crash) unrepeated_crash_ = crash;
+            return run;
+        }
 
         require_free_space(folder);
         const BuildFailure failure = classify_failure(result);
+        if (failure.kind == Kind::crash) crash = {failure, {}, transcript.commands, run.messages};
         if (!is_repeat && (failure.kind == Kind::crash || failure.kind == Kind::machine)) continue;
         if (failure.kind == Kind::machine) {
             const bool lacks_libnvvm = contains(failure.message, "linker library load error");
@@ -92,6 +99,11 @@ NvccRun Workshop::run(const Words& arguments, const fs::path& folder) {
                                  .folder = folder};
         return run;
     }
+}
+
+std::optional<FailedBuild> Workshop::unrepeated_crash() const {
+    const std::scoped_lock lock(mutex_);
+    return unrepeated_crash_;
 }
 
 fs::path Workshop::stand_in_for(const fs::path& real, bool copy) {

@@ -16,6 +16,7 @@ namespace miscue {
 struct NvccRun {
     std::optional<FailedBuild> failed;
     std::string messages;  ///< All that the tools printed, with the user's real paths.
+    double cpu_seconds = 0;
 };
 
 /// The private folder in which nvcc works. nvcc hands paths to a shell, so it is shown only
@@ -32,6 +33,9 @@ public:
     /// Runs `nvcc -v` in `folder`. A crash counts only if it happens twice. Throws `SetupError`
     /// for trouble with the machine.
     NvccRun run(const Words& arguments, const fs::path& folder);
+
+    /// A crash that did not come again when `run` repeated the step.
+    [[nodiscard]] std::optional<FailedBuild> unrepeated_crash() const;
 
     /// A harmless path that leads to the same folder, or to the same file for the host compiler.
     fs::path safe_path(const fs::path& path);
@@ -58,6 +62,7 @@ private:
     std::counting_semaphore<> free_jobs_;
     mutable std::mutex mutex_;
     std::map<std::pair<fs::path, bool>, fs::path> stand_ins_;
+    std::optional<FailedBuild> unrepeated_crash_;
 };
 
 }  // namespace miscue
