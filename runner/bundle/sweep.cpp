@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "base/support/error.hpp"
 #include "base/support/task_pool.hpp"
 #include "runner/matrix/profile.hpp"
 #include "runner/program/diagnostics.hpp"
@@ -17,12 +16,6 @@ namespace {
 
 /// One for each generation of GPUs.
 constexpr std::array swept_archs{70, 75, 80, 89, 90, 100, 120};
-
-std::optional<FailedBuild> failure_to_build(ProgramBuilder& builder) {
-    const std::optional<FailedBuild>& failed = builder.objects({}).failed;
-    if (failed || !builder.flags().last_phase.empty()) return failed;
-    return builder.executable({}, Runtime::stand_in).failed;
-}
 
 /// Without the heading that names the toolkit and the arch. Empty if the link makes other code.
 Words final_ptx(ProgramBuilder& builder) {
@@ -46,6 +39,26 @@ std::vector<long> release_numbers(const Toolkit& toolkit) {
 
 }  // namespace
 
+std::optional<FailedBuild> failure_to_build(ProgramBuilder& builder) {
+    const std::optional<FailedBuild>& failed = builder.objects({}).failed;
+    if (failed || !builder.flags().last_phase.empty()) return failed;
+    return builder.executable({}, Runtime::stand_in).failed;
+}
+
+std::string blind_spot(Blame blame, const Answer& answer, ProgramBuilder& builder) {
+    if (answer.engine == EngineKind::gpu) return {};
+    if (blame == Blame::ptxas) return "its machine code did not run";
+    if (blame == Blame::cicc && final_ptx(builder).empty()) {
+        return "the link leaves no PTX to simulate";
+    }
+    return {};
+}
+
+std::string first_line_of(const Error& error) {
+    const std::string_view message = error.what();
+    return std::string(message.substr(0, message.find('\n')));
+}
+
 KnownFailure::KnownFailure(ProgramBuilder& builder, const Answer& answer, gpu::GpuEngine* gpu)
     : builder_(builder), answer_(answer), gpu_(gpu), failed_(failure_to_build(builder)) {}
 
@@ -66,8 +79,7 @@ FaultTrial KnownFailure::look_in(const Program& program, const Toolkit& toolkit,
         ProgramBuilder other(program, toolkit, arch, 1, builder_.time_limit());
         return failed_ ? look_in_build(other) : look_in_run(other);
     } catch (const Error& error) {
-        const std::string_view message = error.what();
-        return {Reach::not_run, std::string(message.substr(0, message.find('\n')))};
+        return {Reach::not_run, first_line_of(error)};
     }
 }
 
@@ -94,13 +106,10 @@ FaultTrial KnownFailure::look_in_run(ProgramBuilder& other) const {
     const auto check = answer_.program_exit == 0 ? check_program : check_if_failing;
     const Answer answer = check(other, {.gpu = gpu_, .seeks_workaround = false}).answer;
     FaultTrial trial{.program_exit = answer.program_exit, .program_output = answer.program_output};
-    const bool ran_machine_code = answer.engine == EngineKind::gpu;
     if (answer.signature == answer_.signature) {
         trial.reach = Reach::affected;
-    } else if (!ran_machine_code && answer_.blame == Blame::ptxas) {
-        trial.detail = "its machine code did not run";
-    } else if (!ran_machine_code && answer_.blame == Blame::cicc && ptx.empty()) {
-        trial.detail = "the link leaves no PTX to simulate";
+    } else if (const std::string spot = blind_spot(answer_.blame, answer, other); !spot.empty()) {
+        trial.detail = spot;
     } else if (answer.blame == Blame::none && answer.cause != "partly-checked") {
         trial.reach = Reach::unaffected;
     } else {

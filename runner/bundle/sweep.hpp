@@ -6,10 +6,21 @@
 #include <string>
 #include <vector>
 
+#include "base/support/error.hpp"
 #include "reports/bundle.hpp"
 #include "runner/check/check.hpp"
 
 namespace miscue {
+
+/// How the program fails to compile or, unless its flags stop before that, to link.
+std::optional<FailedBuild> failure_to_build(ProgramBuilder& builder);
+
+/// Why a check of `builder` that gave `answer` could not have shown wrong code with this blame;
+/// empty if it could.
+std::string blind_spot(Blame blame, const Answer& answer, ProgramBuilder& builder);
+
+/// An error as the reason why something was not tried.
+std::string first_line_of(const Error& error);
 
 struct FaultTrial {
     Reach reach = Reach::not_run;

@@ -1,0 +1,1 @@
+miscue_library(bisect_reports SOURCES bisection_json.cpp bisection_text.cpp DEPENDS miscue_reports)
