@@ -5,12 +5,18 @@ repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_folder=$repository/build
 python_tools=$repository/.tools/python
 
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
 install_packages() {
-    local package missing=() as_root=()
+    local package missing=()
     for package in "$@"; do
-        if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
-            missing+=("$package")
-        fi
+        is_installed "$package" || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     if ! command -v apt-get >/dev/null; then
@@ -19,11 +25,32 @@ install_packages() {
         exit 3
     fi
     echo "Installing with apt-get: ${missing[*]}"
-    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# Takes packages that each have a service of their own name. Tests start private copies, so a
+# service that this installs is neither started nor left to start at boot.
+install_without_services() (
+    missing=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    policy=/usr/sbin/policy-rc.d
+    if [ ! -e "$policy" ] && command -v apt-get >/dev/null; then
+        trap 'as_root rm -f "$policy"' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
+        as_root chmod +x "$policy"
+    fi
+    install_packages "${missing[@]}"
+    for package in "${missing[@]}"; do
+        # The machine's own policy may have let it start. Both fail where there is nothing to do.
+        as_root service "$package" stop >/dev/null 2>&1 || true
+        as_root update-rc.d "$package" disable >/dev/null 2>&1 || true
+    done
+)
 
 # Takes pinned requirements, such as ruff==0.14.0.
 install_python_tools() {
@@ -82,6 +109,28 @@ install_build_tools() {
         libpugixml-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev libsqlite3-dev \
         libzstd-dev clang-19 libclang-rt-19-dev llvm-19
     install_nvcc
+}
+
+# Exports MISCUE_TEST_TOOLKITS, a folder with a toolkit under each of these versions, unless it is
+# set. They are kept out of the user's cache, where every run would pick them up. It needs a built
+# miscue.
+install_test_toolkits() {
+    [ -z "${MISCUE_TEST_TOOLKITS:-}" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "There is no micromamba, so the tests that need several toolkits will be skipped"
+        return 0
+    fi
+    local cache=$repository/.tools/cache links=$repository/.tools/toolkits version nvcc
+    mkdir -p "$links"
+    for version in "$@"; do
+        nvcc=$(realpath "$(command -v nvcc)")
+        if [[ $("$nvcc" --version) != *", V$version."* ]]; then
+            nvcc=$(XDG_CACHE_HOME=$cache "$build_folder/bin/miscue" toolkits install "$version" --json |
+                python3 -c 'import json, sys; print(json.load(sys.stdin)["installed"][0]["nvcc"])')
+        fi
+        ln -sfn "${nvcc%/bin/nvcc}" "$links/$version"
+    done
+    export MISCUE_TEST_TOOLKITS=$links
 }
 
 # Takes CMake options.

@@ -4,6 +4,8 @@
 #include "runner/build/control.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/workspace.hpp"
+#include "runner/install/driver_fit.hpp"
+#include "runner/matrix/host_choice.hpp"
 
 namespace miscue {
 namespace {
@@ -34,11 +36,17 @@ void check_host_compiler() try {
 bool check_toolkit(const Toolkit& toolkit, const gpu::Greeting& gpus, Compiler& compiler) {
     say("toolkit", fmt::format("{} at {}", toolkit.name, toolkit.nvcc.string()));
     say("", "archs: " + join(toolkit.archs, " "));
+    const HostChoice host = choose_host_compiler(toolkit.nvcc);
+    if (!host.other.empty()) {
+        say("", fmt::format("uses {}, since it needs gcc {} or older", host.other.string(),
+                            host.newest_accepted));
+    }
     const Recipe recipe = make_recipe(toolkit, shipped_profiles().front(), Arch{75});
     if (const auto failure = failure_of_control(compiler, recipe)) {
         say("", "cannot build an empty kernel: " + failure->reason(),
-            contains(failure->message, "unsupported GNU")
-                ? "put an older gcc first on PATH, or use a newer toolkit"
+            host.is_lacking()
+                ? fmt::format("put g++-{} on PATH, or get it with `miscue toolkits install {}`",
+                              host.newest_accepted, toolkit.version)
                 : "install the toolkit and g++ again");
         return false;
     }
@@ -46,9 +54,9 @@ bool check_toolkit(const Toolkit& toolkit, const gpu::Greeting& gpus, Compiler& 
         say("", "lacks nvvm/lib64/libnvvm.so, so the `dlto` profile is unsupported",
             "install the toolkit's libnvvm package; conda-forge's cuda-nvcc-impl has it");
     }
-    if (!gpus.devices.empty() && gpus.driver_version / 1000 < toolkit.major_version()) {
-        say("", "is too new for the driver, so its cubins cannot run here",
-            "update the driver, or use an older toolkit");
+    if (const std::string warning = driver_warning(toolkit.version, gpus.driver_version);
+        !warning.empty()) {
+        say("", warning, "update the driver, or use an older toolkit");
     }
     return true;
 }

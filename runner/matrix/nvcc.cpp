@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/support/files.hpp"
+#include "runner/matrix/host_choice.hpp"
 
 namespace miscue {
 
@@ -14,7 +15,8 @@ ProcessResult run_nvcc(const fs::path& nvcc, const Words& arguments, const fs::p
     if (const std::string libraries = environment_value("LD_LIBRARY_PATH"); !libraries.empty()) {
         environment.push_back("LD_LIBRARY_PATH=" + libraries);
     }
-    Words words{nvcc.string()};
+    Words words = host_compiler_flags(nvcc, arguments);
+    words.insert(words.begin(), nvcc.string());
     words.insert(words.end(), arguments.begin(), arguments.end());
     return run_process({words, folder, environment}, time_limit);
 }

@@ -10,6 +10,7 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/suggest.hpp"
+#include "runner/matrix/version.hpp"
 
 namespace miscue {
 namespace {
@@ -30,26 +31,24 @@ std::vector<fs::path> usual_roots() {
         ::globfree(&matches);
     }
     std::error_code ignored;
-    std::vector<fs::path> own(fs::directory_iterator(user_cache_folder() / "toolkits", ignored),
-                              {});
+    std::vector<fs::path> own(fs::directory_iterator(own_toolkits_folder(), ignored), {});
     std::ranges::sort(own);
     roots.insert(roots.end(), own.begin(), own.end());
     return roots;
 }
 
 fs::path nvcc_by_version(const std::string& name) {
+    if (const auto found = find_installed_nvcc(name)) return *found;
     Words versions;
-    for (const fs::path& nvcc : installed_nvccs()) {
-        try {
-            versions.push_back(nvcc_version(nvcc));
-        } catch (const Error&) {
-            continue;  // `miscue doctor` reports it; it cannot be the one that was named.
-        }
-        if ((versions.back() + ".").starts_with(name + ".")) return nvcc;
+    for (const InstalledNvcc& installed : installed_versions())
+        add_once(versions, installed.version);
+    const std::string message = fmt::format("unknown toolkit `{}`", name);
+    if (name == "latest" || is_version_number(name)) {
+        throw UsageError(
+            message, fmt::format("get it with `miscue toolkits install {}`; installed: {}", name,
+                                 versions.empty() ? "none" : join(versions, ", ")));
     }
-    if (versions.empty()) {
-        throw UsageError(fmt::format("unknown toolkit `{}`", name), how_to_get_nvcc);
-    }
+    if (versions.empty()) throw UsageError(message, how_to_get_nvcc);
     throw unknown_name("toolkit", name, versions);
 }
 
@@ -87,6 +86,10 @@ fs::path user_cache_folder() {
     return home / ".cache/miscue";
 }
 
+fs::path own_toolkits_folder() {
+    return user_cache_folder() / "toolkits";
+}
+
 std::vector<fs::path> installed_nvccs() {
     const std::string search_path = environment_value("PATH");
     std::vector<fs::path> folders;
@@ -100,6 +103,32 @@ std::vector<fs::path> installed_nvccs() {
         if (std::ranges::count(nvccs, nvcc) == 0) nvccs.push_back(std::move(nvcc));
     }
     return nvccs;
+}
+
+std::vector<InstalledNvcc> installed_versions() {
+    std::vector<InstalledNvcc> installed;
+    for (const fs::path& nvcc : installed_nvccs()) {
+        std::error_code ignored;
+        const fs::path home = nvcc.parent_path().parent_path().parent_path();
+        try {
+            installed.push_back(
+                {nvcc_version(nvcc), nvcc, fs::equivalent(home, own_toolkits_folder(), ignored)});
+        } catch (const Error&) {
+            continue;  // `miscue doctor` reports it.
+        }
+    }
+    return installed;
+}
+
+std::optional<fs::path> find_installed_nvcc(const std::string& version) {
+    const bool latest = version == "latest";
+    std::optional<InstalledNvcc> newest;
+    for (const InstalledNvcc& installed : installed_versions()) {
+        if (!latest && !version_starts_with(installed.version, version)) continue;
+        if (!latest && !installed.is_ours && !newest) return installed.nvcc;
+        if (!newest || version_precedes(newest->version, installed.version)) newest = installed;
+    }
+    return newest ? std::optional(newest->nvcc) : std::nullopt;
 }
 
 FoundToolkits find_toolkits(const Words& names) {

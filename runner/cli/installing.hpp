@@ -1,0 +1,19 @@
+// What the commands that install toolkits share.
+#pragma once
+
+#include <string>
+
+#include "runner/config/settings.hpp"
+#include "runner/install/installer.hpp"
+
+namespace miscue {
+
+void print_install_warning(const std::string& warning);
+
+/// It tells of its progress on standard error.
+Installer talking_installer();
+
+/// The newest CUDA that the driver supports, such as 13000; 0 if there is no driver.
+int driver_cuda_version(const Settings& settings);
+
+}  // namespace miscue

@@ -1,0 +1,69 @@
+#include <sstream>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "base/support/error.hpp"
+#include "base/support/files.hpp"
+#include "runner/install/registry.hpp"
+
+namespace miscue {
+namespace {
+
+/// nvcc with the runtime and its headers, and no host compiler.
+constexpr const char* conda_nvcc_package = "cuda-nvcc-impl";
+
+std::string run_micromamba(Words arguments, Seconds time_limit) {
+    // Its shell set-up makes `micromamba` a function, and keeps the program's path in MAMBA_EXE.
+    const fs::path program = find_program("micromamba", environment_value("PATH"))
+                                 .value_or(environment_value("MAMBA_EXE"));
+    if (!is_program(program)) throw SetupError("`micromamba` is not on PATH");
+    arguments.insert(arguments.begin() + 1, {"--override-channels", "--channel", "conda-forge"});
+    return run_client({program}, arguments, time_limit);
+}
+
+void create_conda_prefix(const fs::path& prefix, Words arguments) {
+    arguments.insert(arguments.begin(), {"create", "--yes", "--prefix", prefix});
+    run_micromamba(arguments, download_time_limit);
+}
+
+Words conda_versions() {
+    const std::string output =
+        run_micromamba({"search", "--json", conda_nvcc_package}, listing_time_limit);
+    // Warnings may stand before and after the object.
+    std::istringstream text(output.substr(output.starts_with('{') ? 0 : output.find("\n{") + 1));
+    Words versions;
+    try {
+        nlohmann::json answer;
+        text >> answer;
+        for (const nlohmann::json& package : answer.at("result").at("pkgs")) {
+            add_once(versions, package.at("version").get<std::string>());
+        }
+    } catch (const nlohmann::json::exception&) {
+        versions.clear();
+    }
+    if (versions.empty()) {
+        throw SetupError(fmt::format("`micromamba search` lists no nvcc{}", indented_tail(output)));
+    }
+    return versions;
+}
+
+void fetch_conda_toolkit(const std::string& version, const fs::path& root) {
+    create_conda_prefix(root, {fmt::format("{}=={}", conda_nvcc_package, version)});
+}
+
+fs::path fetch_conda_nvdisasm(const std::string& start, const fs::path& folder) {
+    create_conda_prefix(folder, {fmt::format("cuda-nvdisasm={}", start)});
+    return folder / "bin/nvdisasm";
+}
+
+}  // namespace
+
+const Registry conda_forge{"conda-forge", 12, conda_versions, fetch_conda_toolkit,
+                           fetch_conda_nvdisasm};
+
+void fetch_gcc(int major, const fs::path& folder, const fs::path& home) {
+    create_conda_prefix(folder, {"--relocate-prefix", home, fmt::format("gxx={}", major)});
+}
+
+}  // namespace miscue
