@@ -93,7 +93,7 @@ public:
                                   plus_zero(type_, meaning));
         }
 
-        const std::string call = pair_call(row.pair, row.count);
+        const std::string call = spelled(pair_call(row.pair, row.count));
         add_pair(row.pair, row.kin, closed(Type::u32, row.count), fmt::format("bits_of({})", call),
                  on_lanes(type_, row.count,
                           [clear, type = type_](const Bits* operands) {
