@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/support/split_mix.hpp"
 #include "reference/number.hpp"
 
 namespace miscue::reference {
@@ -16,21 +17,9 @@ enum class FloatRange {
     divisor,   ///< Moderate, and not zero.
 };
 
-/// SplitMix64, and the project's own mappings from its bits to ranges.
-class Random {
+class Random : public SplitMix {
 public:
-    explicit Random(std::uint64_t seed) : state_(seed) {}
-
-    std::uint64_t bits() {
-        state_ += 0x9e3779b97f4a7c15;
-        std::uint64_t mixed = (state_ ^ state_ >> 30) * 0xbf58476d1ce4e5b9;
-        mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-        return mixed ^ mixed >> 31;
-    }
-
-    /// From 0 up to, but not including, `limit`, which is below 2^32.
-    std::size_t below(std::size_t limit) { return (bits() >> 32) * limit >> 32; }
-    bool one_in(std::size_t chances) { return below(chances) == 0; }
+    using SplitMix::SplitMix;
 
     Bytes bytes(std::size_t count);
 
@@ -44,9 +33,6 @@ public:
     Number boundary(Scalar type, FloatRange range);
     /// A boundary value about one time in three, else an ordinary one.
     Number mixed(Scalar type, FloatRange range);
-
-private:
-    std::uint64_t state_;
 };
 
 }  // namespace miscue::reference
