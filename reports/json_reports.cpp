@@ -1,5 +1,7 @@
 #include "reports/json_reports.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -7,8 +9,6 @@ namespace miscue {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int results_schema = 1;
 
 std::string json_text(const Json& value, int indent = -1) {
     return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -61,6 +61,48 @@ void put_details(Json& object, const Failure& failure) {
     object["command"] = failure.command;
 }
 
+Json measures_json(const BuildMeasures& measures) {
+    Json kernels = Json::array();
+    for (const KernelResources& kernel : measures.kernels) {
+        kernels.push_back({{"kernel", kernel.kernel},
+                           {"arch", kernel.arch},
+                           {"registers", kernel.registers},
+                           {"spill_bytes", kernel.spill_bytes},
+                           {"stack_bytes", kernel.stack_bytes},
+                           {"shared_bytes", kernel.shared_bytes}});
+    }
+    return {{"cpu_seconds", measures.cpu_seconds}, {"kernels", std::move(kernels)}};
+}
+
+/// JSON has no number for infinities and NaN, so they are strings.
+Json pixels_json(const std::vector<double>& pixels) {
+    constexpr double largest_exact_integer = 0x1p53;
+    Json array = Json::array();
+    for (const double pixel : pixels) {
+        const bool negative_zero = pixel == 0 && std::signbit(pixel);
+        if (!std::isfinite(pixel)) {
+            array.push_back(std::isnan(pixel) ? "nan" : pixel > 0 ? "inf" : "-inf");
+        } else if (pixel == std::trunc(pixel) && std::abs(pixel) <= largest_exact_integer &&
+                   !negative_zero) {
+            array.push_back(static_cast<std::int64_t>(pixel));
+        } else {
+            array.push_back(pixel);
+        }
+    }
+    return array;
+}
+
+void put_exhibit(Json& object, const Exhibit& exhibit) {
+    put_unless_empty(object, "source", exhibit.source);
+    put_unless_empty(object, "repro", exhibit.repro);
+    for (const Picture& picture : exhibit.pictures) {
+        object["pictures"].push_back({{"buffer", picture.buffer},
+                                      {"size", picture.size},
+                                      {"expected", pixels_json(picture.expected)},
+                                      {"actual", pixels_json(picture.actual)}});
+    }
+}
+
 Json costs_json(const Costs& costs) {
     return {{"wall_seconds", costs.wall_seconds},
             {"compiler_cpu_seconds", costs.compiler_cpu_seconds},
@@ -88,20 +130,40 @@ std::string result_line(const Result& result) {
         object["blame"] = name_of(result.failure->blame);
         put_details(object, *result.failure);
     }
+    if (result.measures) object["measures"] = measures_json(*result.measures);
     return json_text(object);
+}
+
+std::string finding_fields(const Finding& finding) {
+    const Failure& failure = *finding.example->failure;
+    Json object{{"signature", finding.signature},
+                {"blame", name_of(finding.blame)},
+                {"verdict", name_of(finding.example->verdict)},
+                {"reason", finding.example->reason}};
+    put_details(object, failure);
+    put_cell(object["example"], *finding.example);
+    if (failure.exhibit) put_exhibit(object, *failure.exhibit);
+    std::string text = json_text(object).substr(1);
+    text.resize(text.rfind('}'));
+
+    // One at a time, since a broken toolkit gives a finding with every cell of the run.
+    text += R"(,"cells":[)";
+    for (const Result* cell : finding.cells) {
+        Json entry;
+        put_cell(entry, *cell);
+        text += json_text(entry);
+        text.back() = ',';
+    }
+    if (!finding.cells.empty()) text.pop_back();
+    text += ']';
+    return text;
 }
 
 std::string findings_lines(const std::vector<Finding>& findings) {
     std::string lines;
     for (const Finding& finding : findings) {
-        Json object{{"schema", results_schema},
-                    {"signature", finding.signature},
-                    {"blame", name_of(finding.blame)},
-                    {"verdict", name_of(finding.example->verdict)},
-                    {"reason", finding.example->reason}};
-        put_details(object, *finding.example->failure);
-        for (const Result* cell : finding.cells) put_cell(object["cells"].emplace_back(), *cell);
-        lines += json_text(object);
+        lines += fmt::format("{{\"schema\":{},", results_schema);
+        lines.append(finding_fields(finding)).append("}\n");
     }
     return lines;
 }
@@ -115,6 +177,10 @@ std::string run_json(const RunRecord& run) {
     std::map<std::string, std::size_t> verdicts;
     for (const Result& result : run.results) ++verdicts[std::string(name_of(result.verdict))];
     return json_text({{"schema", results_schema},
+                      {"kind", run.kind},
+                      {"started", run.started},
+                      {"shard", {{"index", run.shard.index}, {"count", run.shard.count}}},
+                      {"selection", run.selection},
                       {"suite", run.suite},
                       {"toolkits", toolkits},
                       {"profiles", run.profiles},

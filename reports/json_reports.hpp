@@ -10,8 +10,13 @@
 
 namespace miscue {
 
+inline constexpr int results_schema = 1;
+
 /// A line of `results.jsonl`, with its newline.
 std::string result_line(const Result& result);
+
+/// The members of a finding's object, without the braces.
+std::string finding_fields(const Finding& finding);
 
 /// `findings.jsonl`.
 std::string findings_lines(const std::vector<Finding>& findings);

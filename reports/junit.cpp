@@ -1,10 +1,11 @@
 #include "reports/junit.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
 #include "base/support/text.hpp"
 #include "reports/failure_text.hpp"
@@ -12,84 +13,120 @@
 namespace miscue {
 namespace {
 
-struct XmlText : pugi::xml_writer {
-    void write(const void* data, std::size_t size) override {
-        text.append(static_cast<const char*>(data), size);
+/// Written as text: a document tree of half a million cells would take hundreds of megabytes.
+class JunitText {
+public:
+    using Cells = std::vector<const Result*>;
+
+    JunitText& markup(std::string_view markup) {
+        text += markup;
+        return *this;
+    }
+
+    JunitText& value(std::string_view value, bool in_attribute = true) {
+        const auto is_plain = [](char c) {
+            return c >= ' ' && c <= '~' && c != '<' && c != '>' && c != '&' && c != '"';
+        };
+        if (std::ranges::all_of(value, is_plain)) return markup(value);
+        for (const char c : printable(value)) {
+            switch (c) {
+                case '<': text += "&lt;"; break;
+                case '>': text += "&gt;"; break;
+                case '&': text += "&amp;"; break;
+                case '"': text += in_attribute ? "&quot;" : "\""; break;
+                case '\n': text += in_attribute ? "&#10;" : "\n"; break;
+                case '\t': text += in_attribute ? "&#9;" : "\t"; break;
+                default: text += c;
+            }
+        }
+        return *this;
+    }
+
+    void counts(const Cells& cells) {
+        std::map<std::string_view, std::size_t> outcomes;
+        for (const Result* cell : cells) ++outcomes[outcome_of(*cell)];
+        fmt::format_to(std::back_inserter(text),
+                       R"( tests="{}" failures="{}" errors="{}" skipped="{}")", cells.size(),
+                       outcomes["failure"], outcomes["error"], outcomes["skipped"]);
+    }
+
+    void suite(std::string_view family, const Cells& cells) {
+        markup("  <testsuite name=\"").value(family).markup("\"").counts(cells);
+        markup(">\n");
+        for (const Result* cell : cells) test(*cell);
+        markup("  </testsuite>\n");
     }
 
     std::string text;
+
+private:
+    static std::string_view outcome_of(const Result& cell) {
+        if (cell.verdict == Verdict::pass) return {};
+        return cell.failure ? "failure" : cell.setup_error ? "error" : "skipped";
+    }
+
+    void test(const Result& cell) {
+        markup("    <testcase classname=\"").value(cell.family);
+        markup("\" name=\"").value(cell.case_name);
+        if (!cell.toolkit.empty()) {
+            markup(" [").value(cell.toolkit).markup(" ").value(cell.profile);
+            markup(" ").value(cell.arch).markup("]");
+        }
+        if (cell.verdict == Verdict::pass) {
+            markup("\" />\n");
+            return;
+        }
+        markup("\">\n      <").markup(outcome_of(cell)).markup(" message=\"");
+        markup(name_of(cell.verdict)).markup(": ").value(cell.reason);
+        if (cell.failure) {
+            markup("\" type=\"").markup(name_of(cell.verdict)).markup("\">");
+            value(describe_failure(cell, ""), false).markup("</failure>\n");
+        } else {
+            markup("\" />\n");
+        }
+        markup("    </testcase>\n");
+    }
 };
-
-void set_text(pugi::xml_node node, const char* name, std::string_view value) {
-    node.append_attribute(name) = printable(value).c_str();
-}
-
-pugi::xml_node add_counted(pugi::xml_node parent, const char* element, std::string_view name) {
-    pugi::xml_node node = parent.append_child(element);
-    set_text(node, "name", name);
-    for (const char* counter : {"tests", "failures", "errors", "skipped"}) {
-        node.append_attribute(counter) = 0;
-    }
-    return node;
-}
-
-void count_in(pugi::xml_node suite, const char* counter) {
-    for (const pugi::xml_node node : {suite, suite.parent()}) {
-        node.attribute(counter) = node.attribute(counter).as_uint() + 1;
-    }
-}
-
-void add_test(pugi::xml_node suite, const std::string& name, const Result& cell) {
-    pugi::xml_node test = suite.append_child("testcase");
-    set_text(test, "classname", cell.family);
-    set_text(test, "name", name);
-    count_in(suite, "tests");
-    if (cell.verdict == Verdict::pass) return;
-
-    const auto [element, counter] = cell.failure       ? std::pair("failure", "failures")
-                                    : cell.setup_error ? std::pair("error", "errors")
-                                                       : std::pair("skipped", "skipped");
-    count_in(suite, counter);
-    const pugi::xml_node outcome = test.append_child(element);
-    set_text(outcome, "message", fmt::format("{}: {}", name_of(cell.verdict), cell.reason));
-    if (cell.failure) {
-        set_text(outcome, "type", name_of(cell.verdict));
-        outcome.text() = describe_failure(cell, "").c_str();
-    }
-}
 
 std::string flaw_of_whole_run(const RunRecord& run) {
     if (run.results.size() < run.planned_cells) {
         return fmt::format("the run stopped after {} of {} cells", run.results.size(),
                            run.planned_cells);
     }
+    // With more shards than batches, some have nothing to do.
+    if (run.shard.count > 1 && run.planned_cells == 0) return "";
     return nothing_ran(run.results) ? "no cell was run" : "";
 }
 
 }  // namespace
 
 std::string junit_xml(const RunRecord& run) {
-    std::map<std::string, std::map<std::string, const Result*>> families;
+    constexpr std::size_t usual_test_bytes = 200;
+    const Result whole{.case_name = "the run as a whole",
+                       .family = "miscue",
+                       .reason = flaw_of_whole_run(run),
+                       .setup_error = true};
+    JunitText::Cells all;
+    std::map<std::string_view, JunitText::Cells> families;
     for (const Result& cell : run.results) {
-        const std::string name =
-            fmt::format("{} [{} {} {}]", cell.case_name, cell.toolkit, cell.profile, cell.arch);
-        families[cell.family][name] = &cell;
+        all.push_back(&cell);
+        families[cell.family].push_back(&cell);
     }
+    if (!whole.reason.empty()) all.push_back(&whole);
 
-    pugi::xml_document document;
-    pugi::xml_node root = add_counted(document, "testsuites", "miscue");
-    root.append_attribute("time") = fmt::format("{:.3f}", run.costs.wall_seconds).c_str();
-    for (const auto& [family, cells] : families) {
-        const pugi::xml_node suite = add_counted(root, "testsuite", family);
-        for (const auto& [name, cell] : cells) add_test(suite, name, *cell);
+    JunitText xml;
+    xml.text.reserve(all.size() * usual_test_bytes);
+    xml.markup("<?xml version=\"1.0\"?>\n<testsuites name=\"miscue\"").counts(all);
+    xml.markup(fmt::format(" time=\"{:.3f}\">\n", run.costs.wall_seconds));
+    for (auto& [family, cells] : families) {
+        std::ranges::stable_sort(cells, {}, [](const Result* cell) {
+            return std::tie(cell->case_name, cell->toolkit, cell->profile, cell->arch);
+        });
+        xml.suite(family, cells);
     }
-    if (const std::string flaw = flaw_of_whole_run(run); !flaw.empty()) {
-        add_test(add_counted(root, "testsuite", "miscue"), "the run as a whole",
-                 {.family = "miscue", .reason = flaw, .setup_error = true});
-    }
-    XmlText writer;
-    document.save(writer, "  ");
-    return std::move(writer.text);
+    if (!whole.reason.empty()) xml.suite(whole.family, {&whole});
+    xml.markup("</testsuites>\n");
+    return std::move(xml.text);
 }
 
 }  // namespace miscue

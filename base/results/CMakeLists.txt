@@ -1,1 +1,1 @@
-miscue_library(results SOURCES finding.cpp run_record.cpp DEPENDS miscue_launch)
+miscue_library(results SOURCES finding.cpp observation.cpp run_record.cpp DEPENDS miscue_launch)

@@ -16,6 +16,9 @@ struct Finding {
     const Result* example = nullptr;  ///< The cell that shows it best.
 };
 
+/// `cells` is not empty, and all of them fail with one signature.
+Finding finding_of(std::vector<const Result*> cells);
+
 /// Sorted by signature, whatever the order in which the verdicts arrived.
 std::vector<Finding> group_findings(const std::vector<Result>& results);
 

@@ -1,1 +1,3 @@
-add_library(miscue_stored INTERFACE)
+miscue_library(stored
+    SOURCES json_file.cpp later_fields.cpp merge.cpp repro_copier.cpp stored_fields.cpp stored_run.cpp
+    DEPENDS miscue_reports)

@@ -11,4 +11,7 @@ namespace miscue {
 /// off or of a newer format. Each finding's exhibit is put back on its example cell.
 RunRecord read_run(const std::filesystem::path& folder);
 
+/// Whether the folder is that of a run which was killed, or is still going.
+bool is_unfinished_run(const std::filesystem::path& folder);
+
 }  // namespace miscue

@@ -1,6 +1,8 @@
+// What changed between two sets of results. docs/comparing.md gives the rules.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "base/results/comparison.hpp"
@@ -15,7 +17,9 @@ struct Side {
 };
 
 /// `baseline` is empty for none. Throws `UsageError` for a bad baseline or an unknown toolkit.
+/// Growth makes the decision no-go only if it is more than `most_growth_percent`.
 Comparison compare_runs(const Side& old_side, const Side& new_side,
-                        const std::filesystem::path& baseline);
+                        const std::filesystem::path& baseline,
+                        std::optional<double> most_growth_percent = std::nullopt);
 
 }  // namespace miscue

@@ -1,0 +1,1 @@
+miscue_library(upgrade_reports SOURCES comparison_json.cpp comparison_text.cpp DEPENDS miscue_reports)
