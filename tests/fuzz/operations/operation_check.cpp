@@ -28,16 +28,19 @@ std::vector<const Operation*> chosen_operations(std::span<const std::string> wan
 /// Prints each failure, and gives their number.
 std::size_t check_trials(Witnesses& witnesses, const std::string& witness,
                          std::span<const OperationTrial> trials) {
-    const Runner run = witnesses.build(witness, source_of(trials));
+    const Build build = witnesses.build(witness, source_of(trials));
+    if (!build.run) {
+        fmt::print("{}: {}\n", witness, build.failure);
+        return trials.size();
+    }
     std::size_t failures = 0;
     for (std::size_t i = 0; i < trials.size(); ++i) {
-        const Outcome outcome = run(launch_of(trials[i], i));
+        const Outcome outcome = build.run(launch_of(trials[i], i));
         const bool finished = outcome.ending == Ending::finished;
         const std::string wrong =
             finished ? wrong_results(trials[i], outcome.memory) : outcome.message;
         if (finished && wrong.empty()) continue;
         fmt::print("{}: {}: {}\n", witness, trials[i].operation->name, wrong);
-        if (outcome.cause == "build") return trials.size();
         ++failures;
     }
     return failures;

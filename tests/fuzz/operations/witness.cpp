@@ -1,6 +1,7 @@
 #include "tests/fuzz/operations/witness.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -28,10 +29,11 @@ std::string environment_or(const char* name, const char* otherwise) {
     return value.empty() ? otherwise : value;
 }
 
-Runner refusing(const std::string& reason) {
-    return [reason](const Launch&) {
-        return Outcome{.ending = Ending::unsupported, .cause = "build", .message = reason};
-    };
+/// As opposed to refusing the source, or being killed for want of memory or time.
+bool is_crash(const std::string& output) {
+    return std::ranges::any_of(
+        std::array{"Segmentation fault", "signal 11", "Broken function", "Internal Compiler Error"},
+        [&](const char* sign) { return contains(output, sign); });
 }
 
 }  // namespace
@@ -56,17 +58,17 @@ Witnesses::Witnesses() {
     arch_ = parse_arch(fmt::format("sm_{}", environment_or("ARCH", "90")), toolkit_.archs);
 }
 
-Runner Witnesses::build(const std::string& name, const std::string& source) {
+Build Witnesses::build(const std::string& name, const std::string& source) {
     const auto folder = std::make_shared<TempFolder>();
     const fs::path file = folder->path() / "batch.cu";
     write_file(file, source);
     if (name == "source") {
         const auto engine =
             std::make_shared<SourceEngine>(std::vector{file}, ProgramFlags{}, toolkit_, arch_);
-        if (!engine->obstacle().empty()) return refusing(engine->obstacle());
-        return [engine, folder](const Launch& launch) {
+        if (!engine->obstacle().empty()) return {.failure = engine->obstacle()};
+        return {[engine, folder](const Launch& launch) {
             return engine->run(launch, {.time_limit = launch_time_limit}).outcome;
-        };
+        }};
     }
 
     const bool on_gpu = name.ends_with("gpu");
@@ -75,14 +77,15 @@ Runner Witnesses::build(const std::string& name, const std::string& source) {
     if (name.starts_with("debug")) words.emplace_back("-G");
     const ProcessResult result = run_process({words, folder->path()}, build_time_limit);
     if (!result.succeeded()) {
-        return refusing(fmt::format("nvcc failed: {}", result.output.substr(0, 1000)));
+        return {.failure = fmt::format("nvcc failed: {}", result.output.substr(0, 1000)),
+                .nvcc_crashed = is_crash(result.output)};
     }
     const auto code = std::make_shared<const std::string>(read_file(folder->path() / "output"));
     const auto image = std::make_shared<Image>(on_gpu ? code : nullptr, on_gpu ? nullptr : code);
-    return [this, image, on_gpu](const Launch& launch) {
+    return {[this, image, on_gpu](const Launch& launch) {
         if (on_gpu) return gpu_->run(*image, arch_, launch);
         return PtxEngine(Checkers::unoptimised, launch_time_limit).run(*image, arch_, launch);
-    };
+    }};
 }
 
 int witness_main(int argc, char** argv, bool (*body)(Witnesses&, const Words&)) try {

@@ -13,8 +13,11 @@
 
 namespace miscue::fuzz {
 
-/// What runs a file's launches, one at a time. If the build failed, each is `unsupported`.
-using Runner = std::function<Outcome(const Launch&)>;
+struct Build {
+    std::function<Outcome(const Launch&)> run;  ///< One launch at a time. Null if the build failed.
+    std::string failure;
+    bool nvcc_crashed = false;
+};
 
 class Witnesses {
 public:
@@ -27,7 +30,7 @@ public:
     [[nodiscard]] int arch() const { return arch_.number; }
 
     /// Thread-safe. `debug-ptx` runs under the checkers.
-    Runner build(const std::string& name, const std::string& source);
+    Build build(const std::string& name, const std::string& source);
 
 private:
     Words names_;
