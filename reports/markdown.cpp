@@ -1,23 +1,40 @@
 #include "reports/markdown.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/core.h>
 
 #include "base/support/text.hpp"
 
 namespace miscue {
+namespace {
+
+std::size_t longest_run_of_backticks(std::string_view text) {
+    std::size_t longest = 0;
+    std::size_t run = 0;
+    for (const char c : text) {
+        run = c == '`' ? run + 1 : 0;
+        longest = std::max(longest, run);
+    }
+    return longest;
+}
+
+bool is_inert_word(std::string_view word) {
+    if (word.ends_with(':')) word.remove_suffix(1);
+    const auto is_inert = [](unsigned char c) {
+        return c >= 0x80 || std::isalnum(c) != 0 || contains(".,;()'\"%+-/", std::string(1, c));
+    };
+    return std::ranges::all_of(word, is_inert) && !contains(lower_case(word), "www.");
+}
+
+}  // namespace
 
 std::string fenced(std::string_view text, std::string_view language) {
     std::string body = printable(without(text, "\r"));
     if (!body.ends_with('\n')) body += '\n';
-    std::size_t longest = 2;
-    std::size_t run = 0;
-    for (const char c : body) {
-        run = c == '`' ? run + 1 : 0;
-        longest = std::max(longest, run);
-    }
-    return fmt::format("{0}{1}\n{2}{0}\n", std::string(longest + 1, '`'), language, body);
+    const std::string fence(std::max<std::size_t>(longest_run_of_backticks(body), 2) + 1, '`');
+    return fmt::format("{0}{1}\n{2}{0}\n", fence, language, body);
 }
 
 std::string inline_markdown(std::string_view text) {
@@ -33,6 +50,35 @@ std::string inline_markdown(std::string_view text) {
         line += c == '\n' ? ' ' : c;
     }
     return line;
+}
+
+std::string code_span(std::string_view text) {
+    const std::string line = replaced(printable(text), "\n", " ");
+    if (line.empty()) return {};
+    const std::size_t longest = longest_run_of_backticks(line);
+    return fmt::format("{0}{1}{2}{1}{0}", std::string(longest + 1, '`'), longest > 0 ? " " : "", line);
+}
+
+std::string inert_markdown(std::string_view text) {
+    const std::string line = replaced(replaced(printable(text), "\n", " "), "\t", " ");
+    Words words;
+    for (std::string_view rest = trim(line); !rest.empty();) {
+        const std::size_t quote_end = rest.starts_with('`') ? rest.find('`', 1) : 0;
+        const bool quoted = quote_end != std::string_view::npos && quote_end > 1;
+        const std::string_view word = rest.substr(0, rest.find(' ', quoted ? quote_end : 0));
+        rest = trim(rest.substr(word.size()));
+        if (quoted && is_inert_word(word.substr(quote_end + 1))) {
+            words.emplace_back(word);
+        } else {
+            words.push_back(is_inert_word(word) ? std::string(word) : code_span(word));
+        }
+    }
+    return join(words, " ");
+}
+
+std::string table_cell(std::string_view span) {
+    // Renderers disagree on whether a backslash can escape the one that escapes a pipe.
+    return replaced(replaced(span, "\\|", "\\ |"), "|", "\\|");
 }
 
 }  // namespace miscue

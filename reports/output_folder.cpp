@@ -13,6 +13,7 @@
 #include "reports/json_reports.hpp"
 #include "reports/junit.hpp"
 #include "reports/page/pages.hpp"
+#include "reports/repro_files.hpp"
 
 namespace miscue {
 namespace {
@@ -38,6 +39,7 @@ OutputFolder::OutputFolder(fs::path folder)
         std::error_code ignored;
         fs::remove(folder_ / stale, ignored);
     }
+    remove_repro_files(folder_);
 }
 
 void OutputFolder::add(const Result& result) {
@@ -53,10 +55,11 @@ void OutputFolder::add(const Result& result) {
 
 void OutputFolder::finish(const RunRecord& run, const std::vector<Finding>& findings,
                           const Comparison* comparison, const Trend* trend) const {
-    write_file_atomically(folder_ / findings_file, findings_lines(findings));
+    const ReproFiles saved(folder_, findings);
+    write_file_atomically(folder_ / findings_file, findings_lines(saved.findings()));
     write_file_atomically(folder_ / junit_file, junit_xml(run));
     write_file_atomically(folder_ / run_file, run_json(run));
-    write_pages(folder_, run, findings, comparison, trend);
+    write_pages(folder_, run, saved.findings(), comparison, trend);
 }
 
 }  // namespace miscue

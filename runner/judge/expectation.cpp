@@ -25,7 +25,8 @@ std::optional<Failure> apply_known_faults(const std::vector<KnownFault>& faults,
     if (result.verdict == symptom && cause == fault->cause) {
         result.verdict = Verdict::expected_failure;
         result.known_fault = fault->name;
-        result.reason = fmt::format("{} through {}", name_of(symptom), fault_text);
+        result.reason = fmt::format("{} through {}{}{}", name_of(symptom), fault_text,
+                                    cause.empty() ? "" : ": ", cause);
     } else if (result.verdict == Verdict::pass) {
         result.verdict = Verdict::unexpected_pass;
         result.known_fault = fault->name;
