@@ -85,12 +85,13 @@ InstalledNvcc Installer::install(const std::string& wanted) {
 fs::path Installer::provide(const std::string& wanted) {
     const std::string version = resolve_latest(wanted);
     const std::optional<fs::path> present = find_installed_nvcc(version);
-    if (!present) return install(version).nvcc;
-    if (choose_host_compiler(*present).is_lacking()) {
-        const Descriptor held = lock();
-        add_host_compiler(*present);
-    }
-    return *present;
+    return present ? *present : install(version).nvcc;
+}
+
+void Installer::provide_host_compiler(const fs::path& nvcc) {
+    if (!choose_host_compiler(nvcc).is_lacking()) return;
+    const Descriptor held = lock();
+    add_host_compiler(nvcc);
 }
 
 std::string Installer::remove(const std::string& wanted) {

@@ -25,8 +25,11 @@ public:
     /// Throws `UsageError` for a version that does not exist, and `SetupError` for other failures.
     InstalledNvcc install(const std::string& wanted);
 
-    /// The same, but any installed toolkit of that version will do.
+    /// The nvcc of any installed toolkit of that version, or else of one that this installs.
     std::filesystem::path provide(const std::string& wanted);
+
+    /// Installs a gcc that this nvcc accepts, if there is none.
+    void provide_host_compiler(const std::filesystem::path& nvcc);
 
     /// Removes the one toolkit of our own whose version starts so, and gives its version.
     std::string remove(const std::string& wanted);
