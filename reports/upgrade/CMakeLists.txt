@@ -1,1 +1,1 @@
-miscue_library(upgrade_reports SOURCES comparison_json.cpp comparison_text.cpp DEPENDS miscue_reports)
+miscue_library(upgrade_reports SOURCES comparison_json.cpp comparison_text.cpp history_text.cpp DEPENDS miscue_reports)
