@@ -30,6 +30,25 @@ void require_toolkit(const FoundToolkits& found) {
                                  : SetupError(join(found.problems, "\n"));
 }
 
+void add_shipped_cases(SelectedCases& cases, const Words& globs, Settings settings) {
+    if (globs.empty()) return;
+    settings.suite = "full";
+    settings.paths.clear();
+    settings.filters = globs;
+    const SelectedCases more(settings);
+    if (!more.kernels.empty()) {
+        Cases all;
+        std::ranges::set_union(cases.kernels, cases.manifest.select(false, globs),
+                               std::back_inserter(all));
+        cases.kernels = std::move(all);
+    }
+    for (const ProgramCase& source : more.programs) {
+        if (std::ranges::count(cases.programs, source.name, &ProgramCase::name) == 0) {
+            cases.programs.push_back(source);
+        }
+    }
+}
+
 Workspace::Workspace(const Settings& settings) {
     // The driver starts while the toolkits are hashed.
     auto starting_gpu = std::async(std::launch::async, [&] {
@@ -41,6 +60,15 @@ Workspace::Workspace(const Settings& settings) {
     gpu = starting_gpu.get();
     if (archs.empty()) archs = default_archs(gpu->found());
     recipes = make_recipes(found.toolkits, settings.profiles, archs);
+}
+
+Words Workspace::warnings(const SelectedCases& cases) const {
+    Words all;
+    for (const std::string& problem : found.problems) {
+        all.push_back("a toolkit was left out: " + problem);
+    }
+    all.insert(all.end(), cases.warnings.begin(), cases.warnings.end());
+    return all;
 }
 
 Plan Workspace::plan(const SelectedCases& cases, const Settings& settings) const {

@@ -15,6 +15,10 @@ namespace miscue {
 /// Throws `SetupError`, with the reasons, if none was found.
 void require_toolkit(const FoundToolkits& found);
 
+/// Adds the shipped cases of the full suite that match any of the globs. Throws as the selection
+/// does.
+void add_shipped_cases(SelectedCases& cases, const Words& globs, Settings settings);
+
 /// What this machine has to build and run with.
 struct Workspace {
     /// Throws `SetupError` if there is no toolkit, and `UsageError` for an unknown name.
@@ -22,6 +26,9 @@ struct Workspace {
 
     /// The cases must outlive the plan, and so must this.
     [[nodiscard]] Plan plan(const SelectedCases& cases, const Settings& settings) const;
+
+    /// About toolkits and sources that were left out.
+    [[nodiscard]] Words warnings(const SelectedCases& cases) const;
 
     FoundToolkits found;
     std::unique_ptr<gpu::GpuEngine> gpu;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+
+#include <fmt/core.h>
 
 #include "runner/gpu/gpu_engine.hpp"
 
@@ -46,6 +49,39 @@ std::size_t Plan::kernel_count() const {
     return count;
 }
 
+std::size_t Plan::cell_count() const {
+    std::size_t count = programs.size();
+    for (const BatchSelection& selection : batches) {
+        count += selection.cases.size() * selection.columns.size();
+    }
+    return count;
+}
+
+bool Plan::tests_something() const {
+    const auto has_engine = [](const Column& column) { return column.engine != EngineKind::none; };
+    return (!batches.empty() && std::ranges::any_of(columns, has_engine)) ||
+           std::ranges::any_of(programs, [&](const ProgramCell& cell) {
+               return cell.runs ? has_engine(cell.column) : cell.column.recipe.unsupported.empty();
+           });
+}
+
+std::string why_unsupported(const Column& column, const Batch& batch) {
+    if (!column.recipe.unsupported.empty()) return column.recipe.unsupported;
+    const int needed = batch.cases.front()->min_arch;
+    return column.recipe.arch.number < needed ? fmt::format("the case needs sm_{}", needed) : "";
+}
+
+std::vector<Columns> front_sharers(const Columns& columns) {
+    std::vector<Columns> groups;
+    for (const Column* column : columns) {
+        const auto group = std::ranges::find_if(groups, [&](const Columns& sharers) {
+            return sharers.front()->recipe.front == column->recipe.front;
+        });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(column);
+    }
+    return groups;
+}
+
 std::vector<Arch> home_archs(const gpu::Greeting& gpus) {
     std::vector<Arch> archs;
     for (const gpu::Device& device : gpus.devices) add_arch(archs, device.capability);
@@ -64,9 +100,11 @@ Plan make_plan(const Manifest& manifest, const Cases& selected, std::vector<Reci
                const gpu::Greeting& gpus, std::optional<EngineKind> wanted) {
     std::map<std::size_t, Cases> by_batch;
     for (const Case* member : selected) by_batch[member->batch].push_back(member);
+    std::vector<std::size_t> all_columns(recipes.size());
+    std::iota(all_columns.begin(), all_columns.end(), 0);
     Plan plan;
     for (auto& [batch, cases] : by_batch) {
-        plan.batches.push_back({&manifest.batches()[batch], std::move(cases)});
+        plan.batches.push_back({&manifest.batches()[batch], std::move(cases), all_columns});
     }
     for (Recipe& recipe : recipes) {
         plan.columns.push_back(make_column(std::move(recipe), gpus, wanted));

@@ -24,6 +24,7 @@ struct Column {
 struct BatchSelection {
     const Batch* batch = nullptr;
     Cases cases;
+    std::vector<std::size_t> columns;  ///< Which of the plan's; a shard has only some.
 };
 
 /// One cell of a program or build case.
@@ -41,10 +42,18 @@ struct Plan {
     bool expects_known_faults = true;
 
     [[nodiscard]] std::size_t kernel_count() const;
-    [[nodiscard]] std::size_t cell_count() const {
-        return kernel_count() * columns.size() + programs.size();
-    }
+    [[nodiscard]] std::size_t cell_count() const;
+    /// Whether any cell gets a verdict on its build or its run, if all goes well.
+    [[nodiscard]] bool tests_something() const;
 };
+
+using Columns = std::vector<const Column*>;
+
+/// Empty if the column's toolkit can build the batch for its profile and arch.
+std::string why_unsupported(const Column& column, const Batch& batch);
+
+/// The columns in groups that have one front step.
+std::vector<Columns> front_sharers(const Columns& columns);
 
 /// The GPUs' archs, or sm_90 without one.
 std::vector<Arch> home_archs(const gpu::Greeting& gpus);

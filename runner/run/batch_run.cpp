@@ -29,12 +29,6 @@ Result result_of(const Column& column, const Case& source, Verdict verdict, std:
             .reason = std::move(reason)};
 }
 
-std::string why_unsupported(const Column& column, const Batch& batch) {
-    if (!column.recipe.unsupported.empty()) return column.recipe.unsupported;
-    const int needed = batch.cases.front()->min_arch;
-    return column.recipe.arch.number < needed ? fmt::format("the case needs sm_{}", needed) : "";
-}
-
 /// A case that builds alone may be a large template behind a short source, so it starts early.
 double front_priority(const Batch& batch) {
     if (batch.cases.size() == 1) return back_priority / 2;
@@ -49,21 +43,19 @@ double front_priority(const Batch& batch) {
 }  // namespace
 
 void BatchRun::start(const std::vector<Column>& columns) {
-    std::vector<Columns> groups;
-    for (const Column& column : columns) {
+    Columns supported;
+    for (const std::size_t index : selection_.columns) {
+        const Column& column = columns[index];
         if (const std::string gap = why_unsupported(column, *selection_.batch); !gap.empty()) {
             for (const Case* source : selection_.cases) {
                 services_.listener.verdict(result_of(column, *source, Verdict::unsupported, gap));
             }
             continue;
         }
-        const auto group = std::ranges::find_if(groups, [&](const Columns& sharers) {
-            return sharers.front()->recipe.front == column.recipe.front;
-        });
-        (group == groups.end() ? groups.emplace_back() : *group).push_back(&column);
+        supported.push_back(&column);
     }
     const double priority = front_priority(*selection_.batch);
-    for (const Columns& sharers : groups) {
+    for (const Columns& sharers : front_sharers(supported)) {
         services_.pool.add(core_lane, priority,
                            [self = shared_from_this(), sharers] { self->build_front(sharers); });
     }
@@ -197,6 +189,7 @@ void BatchRun::report_build_failure(const Column& column, const Case& source,
 void BatchRun::report_failure(const Column& column, const Case& source, Result result,
                               Failure failure) {
     failure.command = services_.listener.command({"--filter", source.name}, column);
+    if (!failure.exhibit) failure.exhibit = services_.investigator.exhibit_of(source);
     result.failure = std::make_shared<const Failure>(std::move(failure));
     services_.listener.verdict(std::move(result));
 }

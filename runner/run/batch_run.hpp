@@ -39,8 +39,6 @@ public:
     void start(const std::vector<Column>& columns);
 
 private:
-    using Columns = std::vector<const Column*>;
-
     void build_front(const Columns& sharers);
     void build_back(const Column& column, const StepResult& front);
     void take_apart(const Column& column, const BuildFailure& failure);

@@ -10,8 +10,8 @@ constexpr double priority_of_one_build = 1e10;
 
 }  // namespace
 
-Costs run_plan(const Plan& plan, const RunOptions& options, Compiler& compiler, gpu::GpuEngine& gpu,
-               const Listener& listener) {
+Costs run_plan(const Plan& plan, const RunOptions& options, Compiler& compiler,
+               ProgramSupply& programs, gpu::GpuEngine& gpu, const Listener& listener) {
     Investigator investigator(compiler, options.launch_time_limit);
     PtxEngine ptx(options.checkers, options.launch_time_limit);
     std::atomic<std::size_t> launches = 0;
@@ -26,7 +26,7 @@ Costs run_plan(const Plan& plan, const RunOptions& options, Compiler& compiler, 
         }
         for (const ProgramCell& cell : plan.programs) {
             pool.add(core_lane, priority_of_one_build * relative_cost(cell),
-                     [&] { run_program_cell(cell, plan, options, gpu, listener); });
+                     [&] { run_program_cell(cell, plan, options, gpu, programs, listener); });
         }
     });
     try {
