@@ -8,6 +8,7 @@
 #include "base/support/memo.hpp"
 #include "base/support/suggest.hpp"
 #include "base/support/task_pool.hpp"
+#include "runner/matrix/host_choice.hpp"
 #include "runner/program/compiled_file.hpp"
 #include "runner/program/linker.hpp"
 #include "runner/program/options.hpp"
@@ -312,6 +313,7 @@ Words ProgramBuilder::plain_command(const Variant& variant) const {
             for (std::string& word : as_people_type(flag)) command.push_back(std::move(word));
         }
     };
+    add_flags(host_compiler_flags(toolkit().nvcc, used.compile));
     add_flags(used.compile);
     if (!used.language.empty()) command.insert(command.end(), {"-x", used.language});
     if (!used.last_phase.empty()) command.push_back(used.last_phase);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/matrix/host_choice.hpp"
 #include "runner/program/workshop.hpp"
 #include "runner/scan/resources.hpp"
 
@@ -15,8 +16,9 @@ void compile_in_workshop(Attempt& attempt, const ProjectFile& file, const Scanne
                          Seconds time_limit) {
     Words flags = toolkit.with_own_headers(file.flags.words);
     for (const CodeTarget& target : attempt.targets) flags.push_back(target.flag());
-    attempt.command = flags;
+    attempt.command = host_compiler_flags(toolkit.toolkit().nvcc, flags);
     attempt.command.insert(attempt.command.begin(), toolkit.toolkit().nvcc);
+    attempt.command.insert(attempt.command.end(), flags.begin(), flags.end());
     attempt.command.push_back(file.source);
 
     Workshop workshop(toolkit.toolkit(), 1, time_limit);

@@ -30,21 +30,20 @@ std::string without_static_prefix(const std::string& symbol) {
     return id > 0 && name < symbol.size() ? symbol.substr(name) : symbol;
 }
 
-/// Replaces each part of a mangled name that starts with `mark`, and the length before it. This
-/// comes before demangling, which gives up on long names.
-void replace_name_parts(std::string& symbol, std::string_view mark, std::string_view fresh) {
+/// Replaces each part of a mangled name that starts with `mark` and at least `version_digits`
+/// digits. This comes before demangling, which gives up on long names.
+void replace_name_parts(std::string& symbol, std::string_view mark, std::size_t version_digits,
+                        std::string_view fresh) {
     for (std::size_t at = symbol.find(mark, 3); at != std::string::npos;
-         at = symbol.find(mark, at)) {
-        // A name that ends in a digit may stand before the length, so the fewest digits count.
+         at = symbol.find(mark, at + 1)) {
+        const std::size_t version = at + mark.size();
+        if (symbol.find_first_not_of(decimal_digits, version) < version + version_digits) continue;
+        // The part's length comes first, maybe after a name that ends in a digit.
         std::size_t digits = 2;
         const auto length = [&] { return leading_number(symbol.substr(at - digits, digits)); };
         if (length() <= mark.size()) ++digits;
-        if (length() <= mark.size() || at + length() > symbol.size()) {
-            ++at;
-            continue;
-        }
+        if (length() <= mark.size() || at + length() > symbol.size()) continue;
         symbol.replace(at - digits, digits + length(), fmt::format("{}{}", fresh.size(), fresh));
-        at += fresh.size() - 1;
     }
 }
 
@@ -60,12 +59,10 @@ std::uint64_t amount_of(std::string_view line, std::string_view unit) {
 std::string steady_kernel_name(std::string symbol) {
     symbol = without_static_prefix(symbol);
     if (!symbol.starts_with("_Z")) return symbol;
-    replace_name_parts(symbol, "_GLOBAL__N_", "_GLOBAL__N_1");
-    replace_name_parts(symbol, "_INTERNAL_", "_INTERNAL");
+    replace_name_parts(symbol, "_GLOBAL__N_", 0, "_GLOBAL__N_1");
+    replace_name_parts(symbol, "_INTERNAL_", 0, "_INTERNAL");
     for (const char* library : {"CUB_", "THRUST_", "_V_"}) {
-        for (const char major : decimal_digits) {
-            replace_name_parts(symbol, fmt::format("{}{}", library, major), "_INTERNAL");
-        }
+        replace_name_parts(symbol, library, 6, "_INTERNAL");
     }
     return without(readable_symbol(symbol), "_INTERNAL::");
 }
