@@ -61,6 +61,7 @@ struct Expectation {
         std::uint8_t type = 0;  ///< A `Type`.
     };
     std::vector<Output> outputs;
+    std::vector<Output> inputs;  ///< Each thread's own, for messages.
 };
 
 /// Nothing if the program does something undefined, unclear or too long, as an edited one may.
@@ -83,7 +84,7 @@ struct Edit {
 std::vector<Edit> edits_of(const Program& program);
 
 /// Makes the edits in order, skips those that no longer apply, and drops what is then unused.
-/// The result always compiles.
+/// The result always compiles. If no edit applies, it is `program` itself.
 Program edited(const Program& program, std::span<const Edit> edits);
 
 /// With the inputs of one thread alone; or of its warp or block, if threads work together.
