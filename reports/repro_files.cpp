@@ -35,6 +35,10 @@ std::string repro_name(std::string_view stem, std::string_view source) {
                        digest_of(fmt::format("{}\n{}", stem, source)).substr(0, digits));
 }
 
+fs::path repro_path(const Result& cell) {
+    return fs::path(repro_folder) / repro_name(repro_stem(cell.case_name), cell.failure->exhibit->source);
+}
+
 bool is_file_within(const fs::path& folder, const fs::path& path) {
     std::error_code ignored;
     return !path.empty() && path.is_relative() && std::ranges::count(path, fs::path("..")) == 0 &&
@@ -45,7 +49,7 @@ bool is_file_within(const fs::path& folder, const fs::path& path) {
 std::string write_repro(const fs::path& folder, const Result& cell) {
     const std::string& source = cell.failure->exhibit->source;
     if (source.empty()) return {};
-    const fs::path path = fs::path(repro_folder) / repro_name(repro_stem(cell.case_name), source);
+    const fs::path path = repro_path(cell);
     create_folders(folder / repro_folder);
     write_file_atomically(folder / path, source);
     return path;
@@ -69,6 +73,12 @@ ReproFiles::ReproFiles(const fs::path& folder, std::vector<Finding> findings)
         finding.example = &example;
         std::ranges::replace(finding.cells, original, finding.example);
     }
+}
+
+std::string repro_of(const fs::path& folder, const Result& cell) {
+    if (!cell.failure->exhibit->repro.empty()) return cell.failure->exhibit->repro;
+    const fs::path path = repro_path(cell);
+    return is_file_within(folder, path) ? path.string() : "";
 }
 
 void remove_repro_files(const fs::path& folder) {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "base/results/finding.hpp"
@@ -23,6 +24,10 @@ private:
     std::vector<Finding> findings_;
     std::deque<Result> examples_;
 };
+
+/// The path of a cell's source within a run's folder: the one that its exhibit names, or else the
+/// one that `ReproFiles` has written there. Empty if there is none. The cell must have an exhibit.
+std::string repro_of(const std::filesystem::path& folder, const Result& cell);
 
 /// Removes what `ReproFiles` wrote. A file's name ends in a digest of its name and text, so one
 /// that a person added, renamed or edited is told apart, and stays.

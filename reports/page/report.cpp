@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "reports/repro_files.hpp"
+
 namespace miscue::page {
 namespace {
 
@@ -35,12 +37,10 @@ void choose_example(Entry& entry, const Finding* whole) {
         const auto other = std::ranges::find_if(finding.cells, has_exhibit);
         if (other != finding.cells.end()) entry.example = *other;
     }
-    const Result* stored =
-        whole != nullptr && has_exhibit(whole->example) ? whole->example : nullptr;
-    entry.exhibited = has_exhibit(entry.example) ? entry.example : stored;
-    if (stored != nullptr &&
-        stored->failure->exhibit->source == entry.exhibited->failure->exhibit->source) {
-        entry.repro = stored->failure->exhibit->repro;
+    if (has_exhibit(entry.example)) {
+        entry.exhibited = entry.example;
+    } else if (whole != nullptr && has_exhibit(whole->example)) {
+        entry.exhibited = whole->example;
     }
 }
 
@@ -77,7 +77,9 @@ Headline headline_of_comparison(const Comparison& comparison) {
             .word = go      ? "Go"
                     : no_go ? "No-go"
                             : "Undecided",
-            .subject = fmt::format("{} → {}", comparison.old_name, comparison.new_name),
+            .subject = comparison.old_name.empty()
+                           ? comparison.new_name
+                           : fmt::format("{} → {}", comparison.old_name, comparison.new_name),
             .why = comparison.why};
 }
 
@@ -93,7 +95,8 @@ Headline headline_of_run(const RunRecord& run, const Tally& tally, std::size_t f
                             count_of(tested, "tested cell"))};
     }
     if (tested == 0) return {Tone::unsure, "Not tested", subject, "no cell was run"};
-    if (run.results.size() < run.planned_cells ||
+    // A run's matrix has cells that no toolkit supports, but a project needs all of its files.
+    if (run.results.size() < run.planned_cells || (run.kind == "scan" && tally.untested > 0) ||
         std::ranges::any_of(run.results, &Result::setup_error)) {
         return {
             Tone::unsure, "Incomplete", subject,
@@ -141,12 +144,17 @@ bool continues_character(char byte) {
 }  // namespace
 
 Report::Report(const RunRecord& record, const std::vector<Finding>& findings,
-               const Comparison* compared, const Trend* past)
-    : run(record), comparison(compared), trend(past) {
+               const Comparison* compared, const Trend* past, const std::filesystem::path& folder)
+    : run(record),
+      comparison(compared != nullptr && !compared->old_name.empty() ? compared : nullptr),
+      trend(past) {
     for (const Result& cell : run.results) tally.add(cell.verdict);
     entries = list_entries(*this, findings);
-    headline = comparison != nullptr ? headline_of_comparison(*comparison)
-                                     : headline_of_run(run, tally, findings.size());
+    for (Entry& entry : entries) {
+        if (entry.exhibited != nullptr) entry.repro = repro_of(folder, *entry.exhibited);
+    }
+    headline = compared != nullptr ? headline_of_comparison(*compared)
+                                   : headline_of_run(run, tally, findings.size());
     headline.caveats = caveats_of(run, tally);
     if (comparison != nullptr) {
         const Words& notes = comparison->notes;

@@ -1,6 +1,7 @@
 // What the page and the summary both say, worked out once.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,17 +32,17 @@ struct Entry {
     const Result* example = nullptr;
     /// The cell whose exhibit is shown, if one has any. Mostly it is the example.
     const Result* exhibited = nullptr;
-    std::string_view repro;
+    std::string repro;
     std::string_view failing_since;
 };
 
 /// It points into all that it was made from.
 struct Report {
     Report(const RunRecord& record, const std::vector<Finding>& findings,
-           const Comparison* compared, const Trend* past);
+           const Comparison* compared, const Trend* past, const std::filesystem::path& folder = {});
 
     const RunRecord& run;
-    const Comparison* comparison;
+    const Comparison* comparison;  ///< Null if there is no old side.
     const Trend* trend;
     Tally tally;
     std::vector<Entry> entries;  ///< Those that stand against a move come first.

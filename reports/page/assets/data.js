@@ -54,6 +54,11 @@ const filters = Object.fromEntries(filterNames.map((name) => [name, null]));
 const admits = (name, value) => filters[name] === null || filters[name] === value;
 const isChosen = (square) => axes.every((axis) => admits(axis, square[axis]));
 
+function holdsText(...texts) {
+  const sought = filters.text?.trim().toLowerCase();
+  return !sought || texts.some((text) => text.toLowerCase().includes(sought));
+}
+
 function admitsVerdict(verdict, standing) {
   return admits("verdict", verdict) || admits("verdict", standing);
 }
@@ -63,7 +68,7 @@ function admitsEntry(entry) {
 }
 
 /** For a fixed finding of another run, which has no cells here. */
-function admitsWithoutCells(entry, holdsText) {
+function admitsWithoutCells(entry) {
   return (
     admitsEntry(entry) &&
     admitsVerdict(entry.verdict, "failed") &&
@@ -79,8 +84,6 @@ const entriesWithCells = new Set(outcomes.map((outcome) => outcome.entry));
  * one pass over the cells only looks the answers up. `tallies` ignores the choice of a square.
  */
 function applyFilters() {
-  const text = (filters.text ?? "").trim().toLowerCase();
-  const holdsText = (...texts) => !text || texts.some((one) => one.toLowerCase().includes(text));
   const caseFits = cases.map((one) => admits("family", one.family));
   const caseHolds = cases.map((one) => holdsText(one.name));
   const outcomeFits = outcomes.map((one) =>
@@ -91,6 +94,7 @@ function applyFilters() {
 
   const tallies = squares.map(emptyTally);
   const outcomeCounts = new Uint32Array(outcomes.length);
+  const outcomeExamples = new Uint32Array(outcomes.length);
   const matching = new Uint32Array(cellCount);
   let count = 0;
   for (let i = 0; i < cellCount; ++i) {
@@ -100,7 +104,7 @@ function applyFilters() {
     if (!caseHolds[inCase] && !outcomeHolds[outcome]) continue;
     ++tallies[cells.squareOf[i]][outcomes[outcome].standing];
     if (!squareFits[cells.squareOf[i]]) continue;
-    ++outcomeCounts[outcome];
+    if (outcomeCounts[outcome]++ === 0) outcomeExamples[outcome] = i;
     matching[count++] = i;
   }
 
@@ -109,8 +113,9 @@ function applyFilters() {
     cells: matching.subarray(0, count),
     tallies,
     outcomeCounts,
+    outcomeExamples,
     entries: entries.filter((entry) =>
-      entriesWithCells.has(entry.index) ? hit.has(entry.index) : admitsWithoutCells(entry, holdsText)),
+      entriesWithCells.has(entry.index) ? hit.has(entry.index) : admitsWithoutCells(entry)),
   };
 }
 

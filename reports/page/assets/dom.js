@@ -32,6 +32,7 @@ function button(label, click, attributes = {}) {
 }
 
 const code = (text) => element("code", {}, text);
+const word = (text) => element("span", { class: "word" }, text);
 const note = (...children) => element("p", { class: "note" }, children);
 const badge = (kind, text) => element("span", { class: `badge ${kind}` }, text);
 
@@ -43,11 +44,12 @@ function prose(text) {
 /** A heading that starts with `#` is that of a column of numbers. */
 function table(headings, rows) {
   const kinds = headings.map((heading) => (heading.startsWith("#") ? { class: "number" } : {}));
-  const head = headings.map((heading, i) =>
-    element("th", { scope: "col", ...kinds[i] }, heading.replace("#", "")));
-  const body = rows.map((row) =>
-    element("tr", {}, row.map((value, i) => element("td", kinds[i], value))));
-  return element("div", { class: "scroller", tabindex: 0 },
+  const labels = headings.map((heading) => heading.replace("#", ""));
+  const head = labels.map((label, i) => element("th", { scope: "col", ...kinds[i] }, label));
+  const cell = (value, i) =>
+    element("td", { "data-label": labels[i], ...kinds[i] }, element("div", {}, value));
+  const body = rows.map((row) => element("tr", {}, row.map(cell)));
+  return element("div", { class: "scroller" },
     element("table", { class: "list" },
       element("thead", {}, element("tr", {}, head)), element("tbody", {}, body)));
 }

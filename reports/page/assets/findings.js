@@ -68,6 +68,21 @@ function findingFacts(entry, detail) {
   ]);
 }
 
+/** An expected failure is stored without a command. */
+function commandForKnown(cell) {
+  const { toolkit, profile, arch } = squares[cells.squareOf[cell]];
+  const quoted = (text) => (/^[\w+=.,:/@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  return ["miscue", "run", "--filter", cases[cells.caseOf[cell]].name, "--toolkit", toolkit,
+    "--profile", profile, "--arch", arch, "--known-faults", "report", "--out", "miscue-out/rerun",
+  ].map(quoted).join(" ");
+}
+
+function commandOf(entry, detail) {
+  if (detail.command) return detail.command;
+  const known = cells.outcomeOf.findIndex((i) => outcomes[i].entry === entry.index && outcomes[i].standing === "known");
+  return known < 0 ? "" : commandForKnown(known);
+}
+
 function findingBody(entry) {
   const detail = detailOf(entry);
   const values = detail.differences.map((one) =>
@@ -75,7 +90,7 @@ function findingBody(entry) {
   return element("div", { class: "body" },
     findingFacts(entry, detail),
     values.length > 0 && [element("h3", {}, "Values"), table(["Element", "Expected", "Actual", "From"], values)],
-    textBlock("Command", detail.command, "command"),
+    textBlock("Command", commandOf(entry, detail), "command"),
     textBlock("Log", detail.log, "log"),
     detail.exhibited && note(`What follows is from another cell of this finding: ${detail.exhibited}.`),
     detail.pictures?.length > 0 &&

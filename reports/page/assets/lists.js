@@ -53,9 +53,14 @@ function gapTable(page) {
 function growthTable(page) {
   const share = ({ before, after }) => (before > 0 ? `+${Math.round(100 * (after / before - 1))}%` : "new");
   return table(["File", "Kernel", "Arch", "Measure", "#Before", "#After", "#Change"],
-    page.map((one) => [one.file, one.kernel && code(one.kernel), one.arch, one.measure,
+    page.map((one) => [one.file, one.kernel && code(one.kernel), word(one.arch), word(one.measure),
       formatted(one.before), formatted(one.after),
       one.blocks ? badge("failed", `${share(one)}, past the limit`) : element("b", {}, share(one))]));
+}
+
+function showGrowths() {
+  const list = new PagedList(openSection("growths"), 10, growthTable);
+  views.push(() => list.show(report.comparison.growths.filter((one) => holdsText(one.file, one.kernel, one.measure))));
 }
 
 function verdictBadge({ standing, verdict }) {
@@ -67,20 +72,21 @@ function showRemarks(id, standing, introduction, headings, describe) {
   if (!outcomes.some((outcome) => outcome.standing === standing)) return;
   const section = openSection(id);
   section.append(note(prose(introduction)));
-  const row = ({ outcome, count }) => {
+  const row = ({ outcome, count, cell }) => {
     const showCells = () => {
       setFilters({ verdict: outcome.verdict, text: outcome.knownFault || outcome.reason || null });
       goTo("cells");
     };
-    return [button(formatted(count), showCells, { class: "link", title: "Show these cells" }), ...describe(outcome)];
+    return [button(formatted(count), showCells, { class: "link", title: "Show these cells" }), ...describe(outcome, cell)];
   };
   const list = new PagedList(section, 10, (page) => table(["#Cells", ...headings], page.map(row)));
-  views.push(({ outcomeCounts }) => {
+  views.push(({ outcomeCounts, outcomeExamples }) => {
     const groups = new Map();
     outcomes.forEach((outcome, i) => {
       if (outcome.standing !== standing || outcomeCounts[i] === 0) return;
       const key = [outcome.verdict, outcome.knownFault, outcome.reason].join("\n");
-      groups.set(key, { outcome, count: outcomeCounts[i] + (groups.get(key)?.count ?? 0) });
+      if (!groups.has(key)) groups.set(key, { outcome, count: 0, cell: outcomeExamples[i] });
+      groups.get(key).count += outcomeCounts[i];
     });
     list.show([...groups.values()].sort((a, b) => b.count - a.count));
   });
@@ -92,8 +98,8 @@ function cellRow(cell) {
   return [
     verdictBadge(outcome),
     code(cases[cells.caseOf[cell]].name),
-    ...axes.map((axis) => element("span", { class: "word" }, square[axis])),
-    element("span", { class: "word" }, outcome.engine),
+    ...axes.map((axis) => word(square[axis])),
+    word(outcome.engine),
     [prose(outcome.reason), " ",
       outcome.entry >= 0 && button("Finding", () => goToFinding(outcome.entry), { class: "link" })],
   ];

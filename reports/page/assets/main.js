@@ -4,15 +4,16 @@ byId("no-script").remove();
 byId("why").replaceChildren(...prose(byId("why").textContent));
 showTiles();
 showList("warnings", report.warnings, bullets);
-showList("gaps", report.comparison?.gaps, gapTable);
-showList("growths", report.comparison?.growths, growthTable);
-showList("removable", report.comparison?.removable, bullets);
 if (cellCount > 0 || entries.length > 0) showFilterBar();
 if (cellCount > 0) showHeatMap();
 if (entries.length > 0) showFindings();
+showList("gaps", report.comparison?.gaps, gapTable);
+if (report.comparison?.growths.length) showGrowths();
+showList("removable", report.comparison?.removable, bullets);
 showRemarks("known", "known",
-  "These fail as on record, and are no findings. A run with `--known-faults report` makes findings of them, with source and values.",
-  ["Fault", "How it shows"], (outcome) => [code(outcome.knownFault), prose(outcome.reason)]);
+  "These fail as on record. The command makes a finding of one, with its source and values; for a case of your own, add its path.",
+  ["Fault", "How it shows", "Command"],
+  (outcome, cell) => [code(outcome.knownFault), prose(outcome.reason), code(commandForKnown(cell))]);
 showRemarks("untested", "untested", "These cells neither passed nor failed.",
   ["Verdict", "Why"], (outcome) => [verdictBadge(outcome), prose(outcome.reason)]);
 if (cellCount > 0) showCells();

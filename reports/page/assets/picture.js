@@ -10,11 +10,11 @@ function rampColour(share) {
 }
 
 /**
- * Gives a value's place from 0 to 1 by its rank among the expected values. So labels are as far
+ * Gives a value's place from 0 to 1 by its rank among all the values. So labels are as far
  * apart as can be, and one wild value does not flatten the rest.
  */
-function rankingOf(expected) {
-  const ranked = Float64Array.from(new Set(expected)).filter((value) => !Number.isNaN(value)).sort();
+function rankingOf(values) {
+  const ranked = Float64Array.from(new Set(values)).filter((value) => !Number.isNaN(value)).sort();
   return (value) => {
     let [low, high] = [0, ranked.length - 1];
     while (low < high) {
@@ -36,7 +36,7 @@ class PictureView {
     this.wrong = new Map(picture.differences.map(([index, value]) => [index, Number(value)]));
     this.wrongInSlice = new Array(this.depth).fill(0);
     for (const index of this.wrong.keys()) ++this.wrongInSlice[Math.floor(index / this.area)];
-    this.rank = rankingOf(this.expected);
+    this.rank = rankingOf([...this.expected, ...this.wrong.values()]);
     this.panes = [
       this.pane("Expected", (i) => this.colourOf(this.expected[i])),
       this.pane("Actual", (i) => this.colourOf(this.actual(i))),

@@ -25,7 +25,7 @@ function showTrend() {
     trendChart("Findings", runs, (run) => [["failed", run.findings]], (run) => countOf(run.findings, "finding")),
     trendChart("Cells", runs, (run) => Object.keys(standings).map((name) => [name, run[name]]), tallyText)));
   const row = (run) => [
-    element("span", { class: "word" }, timeText(run.started)),
+    word(timeText(run.started)),
     run.toolkits.join(", "),
     ...[run.findings, run.failed, run.known, run.passed, run.untested].map(formatted),
   ];
