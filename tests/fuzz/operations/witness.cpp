@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -88,17 +89,17 @@ Build Witnesses::build(const std::string& name, const std::string& source) {
     }};
 }
 
-int witness_main(int argc, char** argv, bool (*body)(Witnesses&, const Words&)) try {
+int witness_main(int argc, char** argv, bool (*body)(Witnesses&, const Words&)) noexcept try {
     const Words arguments(argv + 1, argv + argc);
     if (arguments == Words{gpu::worker_argument}) return gpu::worker_main();
     catch_interrupts();
     Witnesses witnesses;
     return body(witnesses, arguments) ? 0 : 1;
 } catch (const MissingTool& missing) {
-    fmt::print("skipped: {}\n", missing.what());
+    std::printf("skipped: %s\n", missing.what());
     return 77;
 } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    std::fprintf(stderr, "error: %s\n", error.what());
     return 2;
 }
 

@@ -41,6 +41,6 @@ private:
 
 /// The `main` of a program that uses witnesses. It exits with 77, which CTest takes for a skip, if
 /// there is no nvcc or no clang, and with 1 unless `body` gives true.
-int witness_main(int argc, char** argv, bool (*body)(Witnesses&, const Words& arguments));
+int witness_main(int argc, char** argv, bool (*body)(Witnesses&, const Words& arguments)) noexcept;
 
 }  // namespace miscue::fuzz
