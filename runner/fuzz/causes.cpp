@@ -1,0 +1,96 @@
+#include "runner/fuzz/causes.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/support/text.hpp"
+#include "fuzz/operations/operation.hpp"
+
+namespace miscue::fuzz {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// A build that always dies with one message is reduced this often, to learn what to steer round.
+constexpr std::size_t most_specimens_of_a_message = 6;
+
+Names kins_of(const Features& features) {
+    Names kins;
+    for (const std::string& feature : features) {
+        const Operation* operation = find_operation(feature);
+        kins.insert(operation != nullptr ? operation->kin : feature);
+    }
+    return kins;
+}
+
+/// The share of the smaller set that the larger holds too.
+double overlap(const Names& one, const Names& other) {
+    const auto common =
+        std::ranges::count_if(one, [&](const std::string& name) { return other.contains(name); });
+    const std::size_t smaller = std::min(one.size(), other.size());
+    if (smaller == 0) return one.size() == other.size() ? 1 : 0;
+    return static_cast<double>(common) / static_cast<double>(smaller);
+}
+
+/// A signal alone may stand for any number of faults.
+bool names_its_cause(const Symptom& symptom) {
+    if (symptom.detail == "misaligned-parameter") return true;
+    return symptom.failed_to_build() && contains(symptom.detail, " ");
+}
+
+bool show_in_the_same_columns(const Specimen& one, const Specimen& other) {
+    return std::ranges::none_of(one.shows, [&](const auto& entry) {
+        const auto found = other.shows.find(entry.first);
+        return found != other.shows.end() && found->second != entry.second;
+    });
+}
+
+}  // namespace
+
+bool share_a_cause(const Specimen& one, const Specimen& other) {
+    if (!one.symptom.is_like(other.symptom)) return false;
+    if (names_its_cause(one.symptom) || one.features == other.features) return true;
+    const double in_source = overlap(kins_of(one.features), kins_of(other.features));
+    const double in_ptx = overlap(one.instructions, other.instructions);
+    return in_source + in_ptx >= (show_in_the_same_columns(one, other) ? 1.0 : 1.6);
+}
+
+std::size_t cause_of(const Specimen& specimen, std::span<const Specimen> earlier) {
+    std::size_t unused = 0;
+    for (const Specimen& other : earlier) {
+        if (share_a_cause(specimen, other) || signature_of(specimen) == signature_of(other)) {
+            return other.cause;
+        }
+        unused = std::max(unused, other.cause + 1);
+    }
+    return unused;
+}
+
+bool is_explained(const Lead& lead, std::span<const Specimen> specimens) {
+    std::size_t alike = 0;
+    for (const Specimen& specimen : specimens) {
+        if (!specimen.symptom.is_like(lead.symptom)) continue;
+        ++alike;
+        const auto there = specimen.shows.find(lead.column);
+        if (there != specimen.shows.end() && !there->second) continue;
+        if (!specimen.features.empty() && std::ranges::includes(lead.features, specimen.features)) {
+            return true;
+        }
+    }
+    return names_its_cause(lead.symptom) && alike >= most_specimens_of_a_message;
+}
+
+std::string signature_of(const Specimen& specimen) {
+    const Symptom& symptom = specimen.symptom;
+    Words parts{symptom.detail};
+    if (!symptom.failed_to_build()) {
+        parts = {std::string(name_of(symptom.verdict)), std::string(name_of(symptom.stage))};
+        if (!symptom.detail.empty()) parts.push_back(symptom.detail);
+    }
+    if (!names_its_cause(symptom))
+        parts.push_back(fmt::format("{}", fmt::join(specimen.features, "+")));
+    return join(parts, ":");
+}
+
+}  // namespace miscue::fuzz

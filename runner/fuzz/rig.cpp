@@ -1,0 +1,137 @@
+#include "runner/fuzz/rig.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/support/error.hpp"
+
+namespace miscue::fuzz {
+namespace {
+
+Symptom symptom_of_build(const BuildFailure& failure) {
+    if (failure.kind == BuildFailure::Kind::machine) throw SetupError(failure.reason());
+    return {.verdict = failure.verdict(),
+            .stage = failure.stage,
+            .detail = failure.signature(),
+            .reason = failure.reason(),
+            .log = failure.log};
+}
+
+Symptom symptom_of_launch(Engine& engine, const Image& image, Arch arch, const Launch& launch,
+                          const Expectation& expected) {
+    const Outcome outcome = engine.run(image, arch, launch);
+    Symptom symptom{.engine = engine.kind(), .detail = outcome.cause, .reason = outcome.message};
+    switch (outcome.ending) {
+        case Ending::unsupported: symptom.verdict = Verdict::unsupported; break;
+        case Ending::timeout: symptom.verdict = Verdict::timeout; break;
+        case Ending::fault: symptom.verdict = Verdict::runtime_fault; break;
+        case Ending::finished:
+            symptom.differences = differences(expected, outcome.memory);
+            symptom.verdict = symptom.differences.empty() ? Verdict::pass : Verdict::wrong_result;
+    }
+    if (!symptom.differences.empty()) {
+        const Difference& first = symptom.differences.front();
+        symptom.reason =
+            fmt::format("{} is {}, and should be {}", first.element, first.actual, first.expected);
+    }
+    return symptom;
+}
+
+}  // namespace
+
+class Rig::Batch {
+public:
+    Batch(const Rig& rig, std::span<const Subject> subjects, const Column& column, Depth depth)
+        : rig_(rig),
+          subjects_(subjects),
+          column_(column),
+          depth_(depth),
+          compiler_({}, rig.build_time_limit_),
+          simulator_(Checkers::none, rig.launch_time_limit_) {
+        trials_.symptoms.resize(subjects.size());
+    }
+
+    Trials run() {
+        if (!subjects_.empty()) test_range(0, subjects_.size(), false);
+        Costs costs;
+        compiler_.add_costs(costs);
+        for (const auto& [step, seconds] : costs.compiler_cpu_seconds) {
+            trials_.compiler_cpu_seconds += seconds;
+        }
+        return std::move(trials_);
+    }
+
+private:
+    /// False if some program of the range does not build. A range that `must_fail` is split unseen.
+    bool test_range(std::size_t first, std::size_t count, bool must_fail) {
+        if (!must_fail || count == 1) {
+            const std::optional<BuildFailure> failure = build_and_run(first, count);
+            if (!failure) return true;
+            const Symptom symptom = symptom_of_build(*failure);
+            if (count == 1) {
+                trials_.symptoms[first] = symptom;
+                return false;
+            }
+        }
+        const std::size_t half = count / 2;
+        const bool first_half_builds = test_range(first, half, false);
+        if (!first_half_builds && depth_.stops_at_first_failed_build) return false;
+        return test_range(first + half, count - half, first_half_builds) && first_half_builds;
+    }
+
+    std::optional<BuildFailure> build_and_run(std::size_t first, std::size_t count) {
+        const Recipe& recipe = column_.recipe;
+        std::vector<Program> programs;
+        for (const Subject& subject : subjects_.subspan(first, count)) {
+            programs.push_back(subject.program);
+        }
+        const std::string source = batch_source(programs);
+        if (count == subjects_.size()) trials_.lines = std::ranges::count(source, '\n');
+
+        ++trials_.builds;
+        const StepResult front = compiler_.run(recipe.front, source);
+        if (front.failure) return front.failure;
+        if (recipe.leaves_ptx()) trials_.ptx = *front.output;
+        StepResult back;
+        if (!depth_.stops_at_ptx) back = compiler_.run(recipe.back, *front.output);
+        if (back.failure) return back.failure;
+
+        const Image image(back.output, recipe.leaves_ptx() ? front.output : nullptr);
+        for (std::size_t i = 0; i < count; ++i) {
+            trials_.symptoms[first + i] = execute(image, kernel_name(i), subjects_[first + i]);
+        }
+        return std::nullopt;
+    }
+
+    Symptom execute(const Image& image, const std::string& kernel, const Subject& subject) {
+        if (column_.engine == EngineKind::none) return {.reason = column_.obstacle};
+        Launch launch = subject.expected.launch;
+        launch.kernel = kernel;
+        const auto on = [&](Engine& engine) {
+            return symptom_of_launch(engine, image, column_.recipe.arch, launch, subject.expected);
+        };
+        Symptom simulated = image.ptx ? on(simulator_) : Symptom{};
+        if (simulated.failed()) simulated.stage = Blame::cicc;
+        if (simulated.failed() || !image.cubin || column_.engine != EngineKind::gpu) {
+            return simulated;
+        }
+        Symptom real = on(rig_.gpu_);
+        if (real.failed() && simulated.verdict == Verdict::pass) real.stage = Blame::ptxas;
+        return real;
+    }
+
+    const Rig& rig_;
+    std::span<const Subject> subjects_;
+    const Column& column_;
+    Depth depth_;
+    Compiler compiler_;
+    PtxEngine simulator_;
+    Trials trials_;
+};
+
+Trials Rig::test(std::span<const Subject> subjects, const Column& column, Depth depth) const {
+    return Batch(*this, subjects, column, depth).run();
+}
+
+}  // namespace miscue::fuzz

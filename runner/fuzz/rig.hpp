@@ -1,0 +1,55 @@
+// Builds programs in batches, and holds what they do against the oracle.
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fuzz/language/language.hpp"
+#include "runner/build/compiler.hpp"
+#include "runner/engine/ptx_engine.hpp"
+#include "runner/fuzz/symptom.hpp"
+#include "runner/plan/plan.hpp"
+
+namespace miscue::fuzz {
+
+struct Subject {
+    Program program;
+    Expectation expected;
+};
+
+struct Trials {
+    std::vector<Symptom> symptoms;  ///< One for each subject. `not-run` if it was left out.
+    std::string ptx;                ///< Of the last build that gave any.
+    std::size_t lines = 0;          ///< Of the subjects' source.
+    std::size_t builds = 0;
+    double compiler_cpu_seconds = 0;
+};
+
+struct Depth {
+    bool stops_at_ptx = false;
+    bool stops_at_first_failed_build = false;
+};
+
+/// Every kernel is simulated first. One whose PTX is wrong already is kept from the GPU, where it
+/// might never end. Nothing is cached, since no program comes twice. Thread-safe.
+class Rig {
+public:
+    Rig(Engine& gpu, Seconds build_time_limit, Seconds launch_time_limit)
+        : gpu_(gpu), build_time_limit_(build_time_limit), launch_time_limit_(launch_time_limit) {}
+
+    /// A batch that does not build is halved until the guilty programs stand alone. Throws
+    /// `SetupError` for trouble with the machine, and `Interrupted`.
+    [[nodiscard]] Trials test(std::span<const Subject> subjects, const Column& column,
+                              Depth depth = {}) const;
+
+private:
+    class Batch;
+
+    Engine& gpu_;
+    Seconds build_time_limit_;
+    Seconds launch_time_limit_;
+};
+
+}  // namespace miscue::fuzz

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "runner/fuzz/columns.hpp"
+#include "runner/fuzz/rig.hpp"
+#include "runner/fuzz/specimen.hpp"
+
+namespace miscue::fuzz {
+
+struct Study {
+    enum class Ending { reduced, out_of_time, fails_only_in_its_batch };
+
+    Ending ending = Ending::reduced;
+    Specimen specimen;
+};
+
+/// Reduces a lead, and tries the result in the columns around its own. Where the `default` profile
+/// shows the fault too, the specimen moves there.
+Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::time_point deadline);
+
+/// With their types, without those that only find and move a kernel's inputs and outputs.
+std::set<std::string> telling_opcodes(std::string_view ptx);
+
+}  // namespace miscue::fuzz

@@ -1,0 +1,1 @@
+#include "tests/cli/real_machine.hpp"
