@@ -75,6 +75,10 @@ bool is_same_fault(std::string_view left, std::string_view right, std::string_vi
            left == fmt::format("{}:{}", name_of(Verdict::runtime_fault), case_name);
 }
 
+bool names_case(std::string_view signature, std::string_view case_name) {
+    return fmt::format("{}:", signature).find(fmt::format(":{}:", case_name)) != std::string::npos;
+}
+
 std::string cell_name(const Result& cell) {
     return fmt::format("{}:{}:{}:{}", cell.case_name, cell.toolkit, cell.profile, cell.arch);
 }

@@ -31,6 +31,9 @@ std::string fault_signature(const Result& cell);
 /// expected failures of version 0.1 lack.
 bool is_same_fault(std::string_view left, std::string_view right, std::string_view case_name);
 
+/// Whether the case is a part of the signature, as it is for a failed launch.
+bool names_case(std::string_view signature, std::string_view case_name);
+
 /// `CASE:TOOLKIT:PROFILE:ARCH`.
 std::string cell_name(const Result& cell);
 

@@ -61,7 +61,7 @@ std::string changes_text(const Comparison& comparison, Change::Kind kind, std::s
         const bool one_case = finding.cells.front()->case_name == finding.cells.back()->case_name;
         text += fmt::format("  {} ({}", on_one_line(finding.signature),
                             count_of(finding.cells.size(), "cell"));
-        if (!contains(finding.signature, case_name)) {
+        if (!names_case(finding.signature, case_name)) {
             text += fmt::format(" of {}{}", on_one_line(case_name), one_case ? "" : " and others");
         }
         if (!known_fault.empty() && known_fault != case_name) {

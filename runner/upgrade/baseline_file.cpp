@@ -205,7 +205,7 @@ std::string entry_text(const Finding& finding, const std::string& reason) {
     std::string text = fmt::format("\n[[finding]]\nsignature = {}\ntoolkits = {}\n",
                                    toml_string(finding.signature), toml_array(toolkits));
     // Crashes with different causes may share a signature, so one in another file stays new.
-    const bool names_its_case = contains(finding.signature, seen.case_name) && cases.size() == 1;
+    const bool names_its_case = names_case(finding.signature, seen.case_name) && cases.size() == 1;
     if (!names_its_case && cases.size() <= most_named_cases) {
         text += fmt::format("cases = {}\n", toml_array(cases));
     }

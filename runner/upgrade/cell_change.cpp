@@ -14,6 +14,10 @@ std::string gap_in(const CellPair& pair, bool is_scan) {
     const auto& [before, after, toolkit] = pair;
     const Depth old_depth = before != nullptr ? depth_of(*before) : Depth::nothing;
     if (after == nullptr) return old_depth > Depth::nothing ? "not in the new run" : "";
+    if (is_scan && before != nullptr && before->verdict == Verdict::timeout &&
+        after->verdict == Verdict::timeout) {
+        return "the build timed out on both sides";
+    }
     if (was_tested(*after)) {
         // A failed build leaves nothing to run, and is reported as the failure that it is.
         const bool stopped_early = fails(after) && after->engine == EngineKind::none;

@@ -139,6 +139,15 @@ void add_gaps_of_cells(const std::vector<CellPair>& pairs, const Baseline& basel
     });
 }
 
+/// A project of which no file builds cannot move, though none may have built before either.
+bool builds_nothing(const std::vector<CellPair>& pairs, const Baseline& baseline) {
+    return std::ranges::none_of(pairs, [&](const CellPair& pair) {
+        const Result* cell = pair.after;
+        return cell != nullptr && (cell->verdict == Verdict::pass || cell->measures ||
+                                   baseline.entry_for(*cell) != nullptr);
+    });
+}
+
 void count_cells(const std::vector<CellPair>& pairs, Comparison& comparison) {
     const auto is_tested = [](const Result* cell) { return cell != nullptr && was_tested(*cell); };
     std::size_t only_new = 0;
@@ -197,6 +206,10 @@ Comparison compare_runs(const Side& old_side, const Side& new_side,
     }
     if (!is_one_run) add_gaps_of_run(*old_side.run, "the old run", comparison.gaps);
     add_gaps_of_cells(pairs, accepted, is_scan, comparison.gaps);
+    const bool blocks = std::ranges::any_of(comparison.changes, &Change::blocks);
+    if (is_scan && !blocks && comparison.gaps.empty() && builds_nothing(pairs, accepted)) {
+        comparison.gaps.push_back({"no file builds on the new side", pairs.size()});
+    }
     upgrade::decide(comparison);
     return comparison;
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/results/observation.hpp"
 #include "base/support/text.hpp"
 
 namespace miscue::upgrade {
@@ -40,7 +41,7 @@ std::string what_got_worse(const Comparison& comparison) {
         const std::string& case_name = finding.example->case_name;
         parts.back() += fmt::format(
             " ({}{}{})", alone ? "" : "such as ", finding.signature,
-            contains(finding.signature, case_name) ? "" : fmt::format(" in {}", case_name));
+            names_case(finding.signature, case_name) ? "" : fmt::format(" in {}", case_name));
     }
     add_count(parts, std::ranges::count(comparison.growths, true, &Growth::blocks), "measure",
               " grew past the limit");
