@@ -1,7 +1,7 @@
 // usage: fuzz_validation [COUNT [FIRST_SEED]]
 // Shows that generated programs, and edited ones that the oracle accepts, are free of undefined
 // behaviour and races and mean what the oracle says. Each one that fails is saved in the current
-// folder, under `invalid-programs`.
+// folder, under `invalid-programs`. So is each that shows a fault of nvcc, which is no failure.
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -19,7 +19,7 @@
 namespace miscue::fuzz {
 namespace {
 
-constexpr std::size_t largest_batch = 100;
+constexpr std::size_t largest_batch = 200;
 constexpr std::uint64_t seeds_per_edited_program = 5;
 
 struct Subject {
@@ -31,8 +31,9 @@ struct Subject {
 /// What one witness has against a program.
 struct Objection {
     std::string text;  ///< Empty if it has nothing.
-    /// The PTX is illegal in itself, or a tool of nvcc died: no source could excuse that.
+    /// Whether this shows a fault of nvcc, given that the source engine finds the program right.
     bool convicts_nvcc = false;
+    bool is_wrong_value = false;
 };
 
 /// Takes a few random steps of a reduction, and keeps those that the oracle accepts.
@@ -63,14 +64,33 @@ Subject edited_subject(Subject subject, std::uint64_t seed) {
 
 Objection objection_to(const Outcome& outcome, const Expectation& expectation) {
     if (outcome.ending != Ending::finished) {
-        const bool convicts = outcome.cause == "misaligned-parameter";
+        // The source engine checks alignment too. A report of a checker is never excused.
+        const bool convicts =
+            outcome.cause == "misaligned-parameter" || outcome.cause == "misaligned";
         return {fmt::format("{}: {}", outcome.cause.empty() ? "unfinished" : outcome.cause,
                             outcome.message),
                 convicts};
     }
     const std::vector<Difference> wrong = differences(expectation, outcome.memory);
     if (wrong.empty()) return {};
-    return {fmt::format("{} is {}, not {}", wrong[0].element, wrong[0].actual, wrong[0].expected)};
+    return {.text = fmt::format("{} is {}, not {}", wrong[0].element, wrong[0].actual,
+                                wrong[0].expected),
+            .is_wrong_value = true};
+}
+
+Objection objection_of(const Build& build, const Subject& subject, std::size_t index) {
+    if (!build.run) return {build.failure, build.nvcc_crashed};
+    Launch launch = subject.expectation.launch;
+    launch.kernel = kernel_name(index);
+    return objection_to(build.run(launch), subject.expectation);
+}
+
+/// A wrong value is nvcc's if another nvcc's `-G` code is clean and right on the same simulator.
+void ask_other_nvcc(Witnesses& witnesses, const Subject& subject, Objection& objection) {
+    const auto build = witnesses.build_with_other_nvcc(batch_source({&subject.program, 1}));
+    if (!build || !objection_of(*build, subject, 0).text.empty()) return;
+    objection.text += ", though right with the other nvcc";
+    objection.convicts_nvcc = true;
 }
 
 /// Halves a batch that does not build, until the programs to blame stand alone.
@@ -86,13 +106,10 @@ void hear(Witnesses& witnesses, const std::string& witness, std::span<const Subj
         return;
     }
     for (std::size_t i = 0; i < subjects.size(); ++i) {
-        if (!build.run) {
-            objections[i] = {build.failure, build.nvcc_crashed};
-            continue;
+        objections[i] = objection_of(build, subjects[i], i);
+        if (objections[i].is_wrong_value && witness == "debug-ptx") {
+            ask_other_nvcc(witnesses, subjects[i], objections[i]);
         }
-        Launch launch = subjects[i].expectation.launch;
-        launch.kernel = kernel_name(i);
-        objections[i] = objection_to(build.run(launch), subjects[i].expectation);
     }
 }
 
@@ -109,12 +126,13 @@ public:
         }
         for (std::size_t i = 0; i < subjects.size(); ++i) {
             std::string text;
-            bool only_nvcc = true;
+            bool only_nvcc = std::ranges::count(witnesses_.names(), "source") != 0;
             for (std::size_t w = 0; w < by_witness.size(); ++w) {
                 const Objection& objection = by_witness[w][i];
                 if (objection.text.empty()) continue;
                 text += fmt::format("\n    {}: {}", witnesses_.names()[w], objection.text);
-                only_nvcc = only_nvcc && objection.convicts_nvcc;
+                only_nvcc =
+                    only_nvcc && objection.convicts_nvcc && witnesses_.names()[w] != "source";
             }
             if (!text.empty()) report(subjects[i].name, subjects[i].program, text, only_nvcc);
         }

@@ -57,15 +57,27 @@ Witnesses::Witnesses() {
     if (!nvcc) throw MissingTool("there is no nvcc");
     toolkit_ = inspect_toolkit(fs::canonical(*nvcc));
     arch_ = parse_arch(fmt::format("sm_{}", environment_or("ARCH", "90")), toolkit_.archs);
+    const std::string other = environment_value("OTHER_NVCC");
+    if (!other.empty()) other_toolkit_ = inspect_toolkit(fs::canonical(other));
 }
 
 Build Witnesses::build(const std::string& name, const std::string& source) {
+    return build_with(toolkit_, name, source);
+}
+
+std::optional<Build> Witnesses::build_with_other_nvcc(const std::string& source) {
+    if (!other_toolkit_) return {};
+    return build_with(*other_toolkit_, "debug-ptx", source);
+}
+
+Build Witnesses::build_with(const Toolkit& toolkit, const std::string& name,
+                            const std::string& source) {
     const auto folder = std::make_shared<TempFolder>();
     const fs::path file = folder->path() / "batch.cu";
     write_file(file, source);
     if (name == "source") {
         const auto engine =
-            std::make_shared<SourceEngine>(std::vector{file}, ProgramFlags{}, toolkit_, arch_);
+            std::make_shared<SourceEngine>(std::vector{file}, ProgramFlags{}, toolkit, arch_);
         if (!engine->obstacle().empty()) return {.failure = engine->obstacle()};
         return {[engine, folder](const Launch& launch) {
             return engine->run(launch, {.time_limit = launch_time_limit}).outcome;
@@ -73,7 +85,7 @@ Build Witnesses::build(const std::string& name, const std::string& source) {
     }
 
     const bool on_gpu = name.ends_with("gpu");
-    Words words{toolkit_.nvcc.string(),     "-w", "-arch",  arch_.name(),
+    Words words{toolkit.nvcc.string(),      "-w", "-arch",  arch_.name(),
                 on_gpu ? "-cubin" : "-ptx", "-o", "output", "batch.cu"};
     if (name.starts_with("debug")) words.emplace_back("-G");
     const ProcessResult result = run_process({words, folder->path()}, build_time_limit);

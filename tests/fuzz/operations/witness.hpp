@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ public:
     /// commas, and is the first two by default.
     Witnesses();
 
+    /// `debug-ptx` with the compiler that `OTHER_NVCC` names. Nothing if it names none.
+    std::optional<Build> build_with_other_nvcc(const std::string& source);
+
     [[nodiscard]] const Words& names() const { return names_; }
     [[nodiscard]] int arch() const { return arch_.number; }
 
@@ -33,8 +37,11 @@ public:
     Build build(const std::string& name, const std::string& source);
 
 private:
+    Build build_with(const Toolkit& toolkit, const std::string& name, const std::string& source);
+
     Words names_;
     Toolkit toolkit_;
+    std::optional<Toolkit> other_toolkit_;
     Arch arch_{90};
     std::unique_ptr<gpu::GpuEngine> gpu_;
 };
