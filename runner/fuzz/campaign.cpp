@@ -45,7 +45,8 @@ Campaign::Campaign(Ledger ledger, const Columns& columns, gpu::GpuEngine& gpu,
       options_(std::move(options)),
       rig_(gpu, options_.build_time_limit, options_.launch_time_limit),
       shares_(shares_of_features(columns.hunted().front()->recipe.arch.number)),
-      steering_(std::make_shared<Steering>(ledger_.specimens, shares_)) {}
+      steering_(std::make_shared<Steering>(ledger_.specimens, shares_)),
+      marks_(marks_of_common_causes(ledger_.specimens)) {}
 
 void Campaign::run() {
     std::exception_ptr failure;
@@ -64,18 +65,11 @@ void Campaign::run() {
 }
 
 void Campaign::work(Lock& lock) {
-    // Towards the end, a new failure could not be reduced in time, so those at hand go first.
-    const auto last_stretch =
-        std::min<Clock::duration>((options_.deadline - start_) / 4, std::chrono::minutes(1));
-    while (!stopped_ && Clock::now() < options_.deadline) {
+    while (!stopped_ && Clock::now() < closing_time()) {
         throw_if_interrupted();
-        const bool can_hunt =
-            options_.programs == 0 || first_program_of_next_batch() < options_.programs;
-        const bool has_room_to_study = !can_hunt || in_study_.size() * 4 < options_.jobs * 3UL ||
-                                       Clock::now() > options_.deadline - last_stretch;
-        const bool can_study = !ledger_.leads.empty() && has_room_to_study;
         const std::optional<std::size_t> unreviewed = specimen_to_review();
-        if (!unreviewed && !can_study && !can_hunt) {
+        const std::optional<std::size_t> lead = lead_to_follow();
+        if (!unreviewed && !lead && !has_programs_left()) {
             if (busy_ == 0) return;
             changed_.wait(lock);
             continue;
@@ -83,8 +77,8 @@ void Campaign::work(Lock& lock) {
         ++busy_;
         if (unreviewed) {
             review_specimen(lock, *unreviewed);
-        } else if (can_study) {
-            follow_lead(lock);
+        } else if (lead) {
+            follow_lead(lock, *lead);
         } else {
             hunt(lock);
         }
@@ -92,6 +86,10 @@ void Campaign::work(Lock& lock) {
         if (Clock::now() - saved_ > time_between_saves) save();
         changed_.notify_all();
     }
+}
+
+bool Campaign::has_programs_left() const {
+    return options_.programs == 0 || first_program_of_next_batch() < options_.programs;
 }
 
 std::uint64_t Campaign::first_program_of_next_batch() const {
@@ -108,6 +106,7 @@ void Campaign::hunt(Lock& lock) {
     const std::uint64_t first_seed = ledger_.seed * programs_of_a_seed;
     const std::shared_ptr<const Steering> steering = steering_;
 
+    const Clock::time_point began = Clock::now();
     const double cpu_before = thread_cpu_seconds();
     std::vector<Request> requests;
     std::vector<Subject> subjects;
@@ -120,6 +119,7 @@ void Campaign::hunt(Lock& lock) {
         return rig_.test(subjects, column);
     });
 
+    if (trials.builds == 1) time_of_a_batch_ = Clock::now() - began;
     Counts& counts = ledger_.counts;
     ++counts.batches;
     counts.hunting_builds += trials.builds;
@@ -150,22 +150,40 @@ void Campaign::add_lead(Lead lead) {
     }
     // The newest were steered round most, and so are the likeliest to be new.
     if (ledger_.leads.size() >= most_leads) {
-        ledger_.leads.erase(ledger_.leads.begin());
+        const auto marked = std::ranges::find_if(
+            ledger_.leads, [&](const Lead& old) { return bears_a_mark(old, marks_); });
+        ledger_.leads.erase(marked != ledger_.leads.end() ? marked : ledger_.leads.begin());
         ++ledger_.counts.dropped;
     }
     ledger_.leads.push_back(std::move(lead));
 }
 
-void Campaign::follow_lead(Lock& lock) {
-    const auto chosen = std::ranges::min_element(ledger_.leads, {}, [&](const Lead& lead) {
+std::optional<std::size_t> Campaign::lead_to_follow() const {
+    const std::vector<Lead>& leads = ledger_.leads;
+    if (leads.empty()) return std::nullopt;
+    const auto chosen = std::ranges::min_element(leads, {}, [&](const Lead& lead) {
         const auto alike = std::ranges::count_if(
             in_study_, [&](const Lead& other) { return other.symptom.is_like(lead.symptom); });
-        return std::pair(alike, lead.features.size());
+        return std::tuple(bears_a_mark(lead, marks_), alike, lead.features.size());
     });
-    const auto lead = in_study_.insert(in_study_.end(), std::move(*chosen));
-    ledger_.leads.erase(chosen);
+    // Towards the end, a new failure could not be reduced in time, so those at hand go first.
+    const auto last_stretch =
+        std::min<Clock::duration>((options_.deadline - start_) / 4, std::chrono::minutes(1));
+    const bool hunts_on = has_programs_left() && Clock::now() < options_.deadline - last_stretch;
+    const std::size_t eighths_of_the_cores = bears_a_mark(*chosen, marks_) ? 1 : 6;
+    if (hunts_on && (in_study_.size() + 1) * 8 >
+                        std::max<std::size_t>(options_.jobs * eighths_of_the_cores, 8)) {
+        return std::nullopt;
+    }
+    return chosen - leads.begin();
+}
 
-    Study made = unlocked(lock, [&] { return study(*lead, rig_, columns_, options_.deadline); });
+void Campaign::follow_lead(Lock& lock, std::size_t index) {
+    const auto lead = in_study_.insert(in_study_.end(), std::move(ledger_.leads[index]));
+    ledger_.leads.erase(ledger_.leads.begin() + static_cast<long>(index));
+
+    const Clock::time_point deadline = closing_time();
+    Study made = unlocked(lock, [&] { return study(*lead, rig_, columns_, deadline); });
     if (made.ending == Study::Ending::out_of_time) ledger_.leads.push_back(std::move(*lead));
     in_study_.erase(lead);
     if (made.ending == Study::Ending::fails_only_in_its_batch) ++ledger_.counts.batch_only;
@@ -182,6 +200,7 @@ void Campaign::add_specimen(Specimen specimen) {
     }
     specimens.push_back(std::move(specimen));
     steering_ = std::make_shared<Steering>(specimens, shares_);
+    marks_ = marks_of_common_causes(specimens);
     for (Lead& lead : std::exchange(ledger_.leads, {})) add_lead(std::move(lead));
     save();
 }

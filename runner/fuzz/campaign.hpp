@@ -47,13 +47,19 @@ private:
     /// Each of these takes the lock held, and lets go of it while it works.
     void work(Lock& lock);
     void hunt(Lock& lock);
-    void follow_lead(Lock& lock);
+    void follow_lead(Lock& lock, std::size_t index);
     void review_specimen(Lock& lock, std::size_t index);
 
     void add_lead(Lead lead);
     void add_specimen(Specimen specimen);
     [[nodiscard]] std::uint64_t first_program_of_next_batch() const;
     [[nodiscard]] std::optional<std::size_t> specimen_to_review() const;
+    [[nodiscard]] std::optional<std::size_t> lead_to_follow() const;
+    [[nodiscard]] bool has_programs_left() const;
+    /// What starts later would end after the deadline.
+    [[nodiscard]] Clock::time_point closing_time() const {
+        return options_.deadline - time_of_a_batch_ * 3 / 2;
+    }
     void save();
 
     Ledger ledger_;
@@ -63,6 +69,8 @@ private:
     Rig rig_;
     std::map<std::string, double> shares_;
     std::shared_ptr<const Steering> steering_;
+    std::vector<Symptom> marks_;
+    Clock::duration time_of_a_batch_{};
     Clock::time_point start_ = Clock::now();
     Clock::time_point saved_ = start_;
 

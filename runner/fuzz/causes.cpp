@@ -14,6 +14,7 @@ using Names = std::set<std::string>;
 
 /// A build that always dies with one message is reduced this often, to learn what to steer round.
 constexpr std::size_t most_specimens_of_a_message = 6;
+constexpr std::size_t specimens_of_a_common_cause = 4;
 
 Names kins_of(const Features& features) {
     Names kins;
@@ -52,7 +53,7 @@ bool share_a_cause(const Specimen& one, const Specimen& other) {
     if (!one.symptom.is_like(other.symptom)) return false;
     if (names_its_cause(one.symptom) || one.features == other.features) return true;
     const double in_source = overlap(kins_of(one.features), kins_of(other.features));
-    const double in_ptx = overlap(one.instructions, other.instructions);
+    const double in_ptx = overlap(one.symptom.opcodes, other.symptom.opcodes);
     return in_source + in_ptx >= (show_in_the_same_columns(one, other) ? 1.0 : 1.6);
 }
 
@@ -79,6 +80,30 @@ bool is_explained(const Lead& lead, std::span<const Specimen> specimens) {
         }
     }
     return names_its_cause(lead.symptom) && alike >= most_specimens_of_a_message;
+}
+
+std::vector<Symptom> marks_of_common_causes(std::span<const Specimen> specimens) {
+    std::map<std::size_t, std::vector<const Symptom*>> causes;
+    for (const Specimen& specimen : specimens) causes[specimen.cause].push_back(&specimen.symptom);
+    std::vector<Symptom> marks;
+    for (const auto& [cause, symptoms] : causes) {
+        if (symptoms.size() < specimens_of_a_common_cause) continue;
+        Symptom mark = *symptoms.front();
+        std::erase_if(mark.opcodes, [&, all = symptoms](const std::string& opcode) {
+            const std::size_t holders = std::ranges::count_if(
+                all, [&](const Symptom* symptom) { return symptom->opcodes.contains(opcode); });
+            return holders * 4 < all.size() * 3;
+        });
+        if (!mark.opcodes.empty()) marks.push_back(std::move(mark));
+    }
+    return marks;
+}
+
+bool bears_a_mark(const Lead& lead, std::span<const Symptom> marks) {
+    return std::ranges::any_of(marks, [&](const Symptom& mark) {
+        return mark.is_like(lead.symptom) &&
+               std::ranges::includes(lead.symptom.opcodes, mark.opcodes);
+    });
 }
 
 std::string signature_of(const Specimen& specimen) {

@@ -10,13 +10,16 @@ namespace {
 
 constexpr Seconds limit_for_a_run{20};
 
-/// The program checks itself, and exits with 1 for a wrong value or a fault.
+/// The program checks itself, and exits with 1 for a wrong value. A CUDA error may be the
+/// machine's, unless it is one of those that only a kernel causes.
 Confirmation run_plain_build(ProgramBuilder& builder) {
     const Executable& built = builder.executable({}, Runtime::real);
     if (built.failed) return Confirmation::inconclusive;
     const ProcessResult run = run_process({.words = {built.path}}, limit_for_a_run);
     if (run.succeeded()) return Confirmation::batch_only;
-    return run.exit.status == 1 ? Confirmation::confirmed : Confirmation::inconclusive;
+    const bool faulted =
+        contains(run.output, "misaligned address") || contains(run.output, "an illegal");
+    return run.exit.status == 1 || faulted ? Confirmation::confirmed : Confirmation::inconclusive;
 }
 
 }  // namespace

@@ -55,11 +55,11 @@ namespace fuzz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, seed, without, arch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symptom, verdict, stage, engine, detail, reason, differences,
-                                   log)
+                                   log, opcodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lead, request, column, symptom, features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Review, done, upheld, blame, confirmation, evidence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Specimen, seed, column, symptom, features, instructions, shows,
-                                   source, complexity, cause, review)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Specimen, seed, column, symptom, features, shows, source,
+                                   complexity, cause, review)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, passed, kernels, lines, unsupported, failures, explained,
                                    dropped, batch_only, seconds, hunting_cpu_seconds,
                                    hunting_compiler_cpu_seconds, batches, hunting_builds)

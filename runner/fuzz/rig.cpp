@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/fuzz/opcodes.hpp"
 
 namespace miscue::fuzz {
 namespace {
@@ -92,14 +93,16 @@ private:
         ++trials_.builds;
         const StepResult front = compiler_.run(recipe.front, source);
         if (front.failure) return front.failure;
-        if (recipe.leaves_ptx()) trials_.ptx = *front.output;
         StepResult back;
         if (!depth_.stops_at_ptx) back = compiler_.run(recipe.back, *front.output);
         if (back.failure) return back.failure;
 
         const Image image(back.output, recipe.leaves_ptx() ? front.output : nullptr);
         for (std::size_t i = 0; i < count; ++i) {
-            trials_.symptoms[first + i] = execute(image, kernel_name(i), subjects_[first + i]);
+            Symptom& symptom = trials_.symptoms[first + i];
+            symptom = execute(image, kernel_name(i), subjects_[first + i]);
+            if (symptom.failed() && image.ptx)
+                symptom.opcodes = telling_opcodes(*image.ptx, kernel_name(i));
         }
         return std::nullopt;
     }

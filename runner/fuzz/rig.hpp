@@ -21,7 +21,6 @@ struct Subject {
 
 struct Trials {
     std::vector<Symptom> symptoms;  ///< One for each subject. `not-run` if it was left out.
-    std::string ptx;                ///< Of the last build that gave any.
     std::size_t lines = 0;          ///< Of the subjects' source.
     std::size_t builds = 0;
     double compiler_cpu_seconds = 0;

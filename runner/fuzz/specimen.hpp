@@ -33,8 +33,6 @@ struct Specimen {
     std::string column;
     Symptom symptom;
     Features features;
-    std::set<std::string>
-        instructions;  ///< The opcodes of its PTX, but those that all kernels have.
     /// By column: whether it fails there. One that could not tell is left out.
     std::map<std::string, bool> shows;
     std::string source;  ///< A standalone program.

@@ -1,21 +1,9 @@
 #include "runner/fuzz/study.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cctype>
-
 #include "runner/fuzz/shrink.hpp"
 
 namespace miscue::fuzz {
 namespace {
-
-bool is_plumbing(std::string_view opcode) {
-    constexpr std::array<std::string_view, 11> starts{
-        "ld.param", "ld.global", "ld.const", "st.global", "cvta",       "mov",
-        "ret",      "add.s64",   "mul.wide", "shl.b64",   "cvt.u64.u32"};
-    return std::ranges::any_of(starts,
-                               [&](std::string_view start) { return opcode.starts_with(start); });
-}
 
 /// Wrong code from cicc needs no ptxas, nor does a crash before it.
 Depth depth_for(const Symptom& symptom) {
@@ -34,19 +22,6 @@ std::optional<bool> shows_in(const Column& column, const Symptom& there, const S
 }
 
 }  // namespace
-
-std::set<std::string> telling_opcodes(std::string_view ptx) {
-    std::set<std::string> opcodes;
-    for (std::string_view line : split(ptx, '\n')) {
-        // Inline PTX from the toolkit's headers stands in braces, and `@%p` guards an instruction.
-        line.remove_prefix(std::min(line.find_first_not_of(" \t{"), line.size()));
-        if (line.starts_with('@')) line = trim(line.substr(std::min(line.find(' '), line.size())));
-        if (line.empty() || std::islower(static_cast<unsigned char>(line[0])) == 0) continue;
-        const std::string_view opcode = line.substr(0, line.find_first_of(" \t;"));
-        if (contains(line, ";") && !is_plumbing(opcode)) opcodes.emplace(opcode);
-    }
-    return opcodes;
-}
 
 Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::time_point deadline) {
     const Column* column = columns.find(lead.column);
@@ -91,7 +66,6 @@ Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::tim
 
     specimen.column = name_of(*column);
     specimen.symptom = trial.symptoms[0];
-    specimen.instructions = telling_opcodes(trial.ptx);
     for (const auto& [feature, count] : features_of(shrunk->subject.program)) {
         specimen.features.insert(feature);
     }

@@ -19,7 +19,4 @@ struct Study {
 /// shows the fault too, the specimen moves there.
 Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::time_point deadline);
 
-/// With their types, without those that only find and move a kernel's inputs and outputs.
-std::set<std::string> telling_opcodes(std::string_view ptx);
-
 }  // namespace miscue::fuzz

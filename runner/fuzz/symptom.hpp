@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Symptom {
     std::string reason;
     std::vector<Difference> differences;
     std::string log;
+    std::set<std::string> opcodes;  ///< Of the kernel, if it failed and there is PTX.
 
     [[nodiscard]] bool failed() const { return standing_of(verdict) == Standing::failed; }
     [[nodiscard]] bool failed_to_build() const { return failed() && engine == EngineKind::none; }
