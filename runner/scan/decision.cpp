@@ -32,8 +32,9 @@ ScanDecision decide_alone(const RunRecord& run, const Baseline& baseline) {
         }
     }
     const auto decided = [&](Decision decision, const std::string& why) {
-        return ScanDecision{
-            {}, decision, fmt::format("{} for {}: {}", name_of(decision), toolkit, why)};
+        return ScanDecision{.alone = {.new_name = toolkit, .decision = decision, .why = why},
+                            .decision = decision,
+                            .line = fmt::format("{} for {}: {}", name_of(decision), toolkit, why)};
     };
     if (!blocking.empty()) {
         return decided(Decision::no_go,
@@ -58,7 +59,7 @@ const Comparison* ScanDecision::deciding() const {
     for (auto each = comparisons.rbegin(); each != comparisons.rend(); ++each) {
         if (each->decision == decision) return &*each;
     }
-    return nullptr;
+    return &alone;
 }
 
 ScanDecision decide_scan(const RunRecord& run, const std::filesystem::path& baseline,

@@ -15,10 +15,11 @@ namespace miscue {
 struct ScanDecision {
     /// Of the first toolkit with each of the others. Empty if there is only one.
     std::vector<Comparison> comparisons;
+    Comparison alone;  ///< For one toolkit: just its name, the decision and why.
     Decision decision = Decision::undecided;  ///< The worst of them.
     std::string line;                         ///< The decision and why.
 
-    /// The last of the comparisons that have this decision; null if there is none.
+    /// The last of the comparisons that have this decision, or else `alone`. Never null.
     [[nodiscard]] const Comparison* deciding() const;
 };
 

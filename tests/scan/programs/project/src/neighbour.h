@@ -1,0 +1,1 @@
+constexpr int offset = 1;
