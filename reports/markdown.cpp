@@ -10,6 +10,12 @@
 namespace miscue {
 namespace {
 
+/// GitHub's renderer knows no span with more than 80 backticks, so longer runs get a space.
+std::string quotable(std::string_view text) {
+    const std::string run(64, '`');
+    return replaced(printable(text), run, run + ' ');
+}
+
 std::size_t longest_run_of_backticks(std::string_view text) {
     std::size_t longest = 0;
     std::size_t run = 0;
@@ -31,7 +37,7 @@ bool is_inert_word(std::string_view word) {
 }  // namespace
 
 std::string fenced(std::string_view text, std::string_view language) {
-    std::string body = printable(without(text, "\r"));
+    std::string body = quotable(without(text, "\r"));
     if (!body.ends_with('\n')) body += '\n';
     const std::string fence(std::max<std::size_t>(longest_run_of_backticks(body), 2) + 1, '`');
     return fmt::format("{0}{1}\n{2}{0}\n", fence, language, body);
@@ -53,7 +59,7 @@ std::string inline_markdown(std::string_view text) {
 }
 
 std::string code_span(std::string_view text) {
-    const std::string line = replaced(printable(text), "\n", " ");
+    const std::string line = replaced(quotable(text), "\n", " ");
     if (line.empty()) return {};
     const std::size_t longest = longest_run_of_backticks(line);
     return fmt::format("{0}{1}{2}{1}{0}", std::string(longest + 1, '`'), longest > 0 ? " " : "", line);

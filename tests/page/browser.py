@@ -161,7 +161,9 @@ class Browser:
         self._settle()
 
     def choose(self, selector, value):
-        self.each(selector, f"(e.value = {json.dumps(value)}, e.dispatchEvent(new Event('change')))")
+        self.each(
+            selector, f"(e.value = {json.dumps(value)}, e.dispatchEvent(new Event('change')))"
+        )
 
     def save_screenshot(self, path):
         size = self.call("Page.getLayoutMetrics")["cssContentSize"]

@@ -95,6 +95,7 @@ TEST(Markdown, OtherPeoplesWordsBecomeCode) {
               "it fails: see `https://x.invalid,` `WWW.x.invalid` or `@all` (2 of 3)");
     EXPECT_EQ(inert_markdown("`a <b>`, [c](d)\n<!-- `odd"), "`a <b>`, `[c](d)` `<!--` `` `odd ``");
     EXPECT_EQ(inert_markdown("`a`<b>"), "`` `a`<b> ``");
+    EXPECT_THAT(code_span(std::string(300, '`')), Not(HasSubstr(std::string(80, '`'))));
     EXPECT_EQ(table_cell(code_span("a|b\\|c")), "`a\\|b\\ \\|c`");
 }
 
