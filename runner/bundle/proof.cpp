@@ -11,6 +11,7 @@
 #include "base/support/process.hpp"
 #include "reports/repro_script.hpp"
 #include "runner/bundle/gather.hpp"
+#include "runner/matrix/host_choice.hpp"
 #include "runner/program/diagnostics.hpp"
 
 namespace miscue {
@@ -100,6 +101,14 @@ void prove(const ProgramBuilder& builder, Bundle& bundle) {
         if (const std::string value = environment_value(name); !value.empty()) {
             environment.push_back(fmt::format("{}={}", name, value));
         }
+    }
+    // The script is for any machine, so it does not name a host compiler that only this one needs.
+    // That variable cannot hold a path with a space, hence the link.
+    const TempFolder host;
+    if (!host_compiler_flags(builder.toolkit().nvcc, builder.flags().compile).empty()) {
+        fs::create_symlink(choose_host_compiler(builder.toolkit().nvcc).other, host.path() / "g++");
+        environment.push_back(
+            fmt::format("NVCC_PREPEND_FLAGS=-ccbin={}/g++", host.path().string()));
     }
     const ProcessResult result =
         run_process({words, empty.path(), environment}, builder.time_limit() * 3 + Seconds(120));

@@ -57,6 +57,27 @@ fs::path fetch_conda_nvdisasm(const std::string& start, const fs::path& folder) 
     return folder / "bin/nvdisasm";
 }
 
+/// conda's gcc sees only an old glibc of its own. Users' code also needs the machine's other
+/// headers, and shared libraries that were built against the machine's glibc, as our stand-in
+/// runtime is.
+void open_gcc_to_the_machine(const fs::path& folder, const fs::path& home) {
+    const std::string program = folder / "bin/g++";
+    const fs::path specs =
+        trim(run_client({program}, {"-print-file-name=specs"}, listing_time_limit));
+    if (!specs.is_absolute() || !fs::exists(specs)) return;
+    std::string text = read_file(specs);
+    // A spec is split at spaces.
+    if (!is_plain_word(home.native()))
+        text = without(text, fmt::format("-rpath {}/lib", home.string()));
+    const std::string target = specs.parent_path().parent_path().filename();
+    // Replaced, since it may be a hard link into the package cache.
+    write_file_atomically(
+        specs,
+        fmt::format("{}\n\n*cpp:\n+ -idirafter /usr/local/include -idirafter /usr/include/{} "
+                    "-idirafter /usr/include\n\n*link:\n+ --allow-shlib-undefined\n\n",
+                    trim(text), without(target, "-conda")));
+}
+
 }  // namespace
 
 const Registry conda_forge{"conda-forge", 12, conda_versions, fetch_conda_toolkit,
@@ -64,6 +85,7 @@ const Registry conda_forge{"conda-forge", 12, conda_versions, fetch_conda_toolki
 
 void fetch_gcc(int major, const fs::path& folder, const fs::path& home) {
     create_conda_prefix(folder, {"--relocate-prefix", home, fmt::format("gxx={}", major)});
+    open_gcc_to_the_machine(folder, home);
 }
 
 }  // namespace miscue
