@@ -8,8 +8,8 @@ using PlantedInGrowcut = WithNvcc<Sandbox>;
 TEST_F(PlantedInGrowcut, AMiscompileGetsItsSourceAndAPictureOfTheVolume) {
     fs::copy_file(build_folder() / "bin/planting_nvcc", root / "nvcc");
     write_file(root / "plant", join({nvcc, R"(setp\.leu\.f32)", "setp.ltu.f32"}, "\n"));
-    ASSERT_THAT(miscue({"run", "--filter", "growcut/original", "--profile", "default", "--engine",
-                        "ptx", "--toolkit", root / "nvcc", "--arch", "sm_90"}),
+    ASSERT_THAT(miscue({"run", "--filter", "growcut/converge-n26-*", "--profile", "default",
+                        "--engine", "ptx", "--toolkit", root / "nvcc", "--arch", "sm_90"}),
                 exits_with(1));
     const Json finding = lines_of("findings.jsonl").at(0);
     EXPECT_THAT(read_file(root / "miscue-out" / finding["repro"].get<std::string>()),
