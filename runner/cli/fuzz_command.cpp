@@ -36,7 +36,8 @@ ExitCode print_fuzz_program(const Settings& settings, const FuzzRequest& request
                                                           settings.archs.back().location);
     fuzz::Features without;
     for (const std::string& list : request.without) {
-        for (const std::string_view name : split(list, ',')) without.emplace(trim(name));
+        const std::string names = replaced(list, ",", " ");
+        for (const std::string_view name : split(names, ' ')) without.emplace(name);
     }
     fmt::print("{}", fuzz::standalone_source(
                          fuzz::generate({request.printed_seed, without, arch.number})));
