@@ -34,7 +34,7 @@ FoundToolkits scan_toolkits(const Settings& settings) {
     FoundToolkits found = find_toolkits(settings.toolkits);
     require_toolkit(found);
     if (settings.toolkits.empty()) {
-        std::ranges::stable_sort(found.toolkits, version_precedes, &Toolkit::version);
+        std::ranges::sort(found.toolkits, version_precedes, &Toolkit::version);
     } else if (found.toolkits.size() < settings.toolkits.size()) {
         found.problems.emplace_back("it has the same tools as another that was named");
     }

@@ -18,7 +18,7 @@ struct CodeTarget {
     /// Its archs by their real names, such as `sm_80` for `compute_80` and `lto_80`.
     [[nodiscard]] Words real_archs() const;
 
-    bool operator==(const CodeTarget&) const = default;
+    auto operator<=>(const CodeTarget&) const = default;
 };
 
 /// How a command compiles its file, without all that would write one.
@@ -29,7 +29,7 @@ struct CompileFlags {
     /// `#define` lines for the macros that nvcc's shell would act on.
     std::string macro_header;
 
-    bool operator==(const CompileFlags&) const = default;
+    auto operator<=>(const CompileFlags&) const = default;
 };
 
 /// The real archs of these targets, lowest first.

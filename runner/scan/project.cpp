@@ -98,8 +98,9 @@ std::optional<ProjectFile> project_file_of(const DatabaseEntry& entry, const Inv
 std::vector<ProjectFile> with_distinct_names(std::vector<ProjectFile> files) {
     const auto key = [](const ProjectFile& file) { return std::tie(file.name, file.profile); };
     // By what they are, since the order of a database may change from night to night.
-    std::ranges::stable_sort(files, {}, [](const ProjectFile& file) {
-        return std::tie(file.name, file.profile, file.arch, file.flags.words, file.source);
+    std::ranges::sort(files, {}, [](const ProjectFile& file) {
+        return std::tie(file.name, file.profile, file.arch, file.flags, file.source,
+                        file.other_compiler, file.problem);
     });
     const auto repeats =
         std::ranges::unique(files, [&](const ProjectFile& a, const ProjectFile& b) {
