@@ -26,6 +26,7 @@ public:
     bool apply(Tree& tree, const Edit& edit) {
         const auto action = static_cast<Action>(edit.action);
         const auto record = static_cast<ShapeId>(edit.node);
+        if (action == Action::split) return split_buffer(tree, edit.node);
         if (action == Action::drop_field) return drop_field(tree, record, edit.argument);
         if (action == Action::plain_record) {
             Shape& shape = tree.shapes[record];
@@ -91,6 +92,7 @@ private:
             case Action::output_alone:
             case Action::output: return make_output(tree, action == Action::output_alone);
             case Action::hoist: return hoist(node, static_cast<std::uint32_t>(argument));
+            case Action::recall: return recall(tree, node, static_cast<std::uint32_t>(argument));
             case Action::constant: node = make_constant(node.type(), argument); return true;
             case Action::input: return make_input(tree, node, Home::global, argument != 0);
             case Action::parameter: return make_input(tree, node, Home::parameter, false);
@@ -103,6 +105,17 @@ private:
                 node.operation = &operations()[argument];
                 return true;
         }
+    }
+
+    static bool recall(const Tree& tree, Node& node, std::uint32_t id) {
+        std::optional<Node> stored;
+        walk_tree(tree, [&](const Node& other) {
+            if (other.id == id) stored = other;
+        });
+        if (!stored) return false;
+        node = std::move(*stored);
+        walk(node, [](Node& copy) { copy.id = 0; });
+        return true;
     }
 
     static bool hoist(Node& node, std::uint32_t id) {

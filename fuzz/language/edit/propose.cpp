@@ -44,6 +44,11 @@ public:
             visit_kids(function.body, function.body);
         }
         for (const ShapeId id : usage_.shapes) for_record(id);
+        for (const VariableId id : usage_.arguments) {
+            const Variable& buffer = tree_.variables[id];
+            if (!is_scalar(buffer.shape) && buffer.home != Home::common)
+                propose(30, id, Action::split);
+        }
         std::ranges::stable_sort(proposals_, std::greater{}, &Proposal::gain);
         std::vector<Edit> edits;
         edits.reserve(proposals_.size());
@@ -90,6 +95,31 @@ private:
                 propose(2, node.id, Action::plain_style);
             }
             visit_kids(node, parent.kind == Kind::block ? node : statement);
+            if (node.kind == Kind::assign) stores_.emplace_back(node.kids[0], &node.kids[1]);
+            if (node.kind == Kind::declare && !node.kids.empty())
+                note_store(tree_.read(node.ref), node.kids[0]);
+        }
+    }
+
+    void note_store(const Node& place, const Node& value) {
+        if (value.is_pure()) stores_.emplace_back(place, &value);
+        if (value.kind != Kind::list) return;
+        for (unsigned i = 0; i < value.kids.size(); ++i)
+            note_store(tree_.part_of(place, i), value.kids[i]);
+    }
+
+    /// A read may be replaced by what was last stored there, or anywhere in the same array.
+    void for_recalls(const Node& read) {
+        const auto root = root_of(read);
+        if (!root || (read.kind == Kind::variable && !usage_.variables[*root].may_change)) return;
+        for (const bool exactly : {true, false}) {
+            for (std::size_t i = stores_.size(); i-- > 0;) {
+                const auto& [place, value] = stores_[i];
+                if (place.shape != read.shape || root_of(place) != root) continue;
+                if (exactly && !same_text(place, read)) continue;
+                propose(25, read.id, Action::recall, value->id);
+                return;
+            }
         }
     }
 
@@ -106,7 +136,7 @@ private:
         if (outputs_ > 1 && is_output(tree_, node)) propose(2 * whole_, node.id, Action::keep_only);
         if (node.kind == Kind::call) propose(30, node.id, Action::inline_call);
         if (node.kind == Kind::loop && node.bits != 0) propose(2, node.id, Action::plain_style);
-        if (node.kind == Kind::assign && node.kids[0].kind == Kind::variable &&
+        if (node.is_store() && node.kids[0].kind == Kind::variable &&
             defined_by_.contains(node.kids[0].ref) && parent.kind == Kind::block) {
             propose(defined_by_.at(node.kids[0].ref), node.id, Action::redeclare);
         }
@@ -123,7 +153,7 @@ private:
         const Node& value = node.kids[0];
         const Usage::OfVariable& use = usage_.variables[node.ref];
         if (value.kind == Kind::call) propose(30, node.id, Action::inline_call);
-        if (value.kind == Kind::list) propose(30, node.id, Action::scalarise);
+        if (tree_.shapes.part_count(value.shape) != 0) propose(30, node.id, Action::scalarise);
         if (value.is_pure() && !use.may_change && !use.is_copied &&
             (use.mentions == 1 || value.kids.empty() || !is_scalar(value.shape))) {
             propose(20, node.id, Action::forward);
@@ -159,7 +189,10 @@ private:
         for_constants(node, weight, value, is_input);
         if (in_kernel_ && node.is_pure() && !node.kids.empty())
             for_outputs(node, parent, statement);
-        if (node.is_place()) return;
+        if (node.is_place()) {
+            for_recalls(node);
+            return;
+        }
         for (const Node& kid : node.kids) for_hoists(node, weight, kid, 1);
         for_swaps(node);
     }
@@ -192,8 +225,8 @@ private:
 
     void for_hoists(const Node& node, std::int64_t weight, const Node& part, unsigned depth) {
         if (!is_scalar(part.shape) || part.kind == Kind::constant) return;
-        const bool can_cast = depth == 1 && !is_float(part.type()) && !is_float(node.type()) &&
-                              (node.kind != Kind::operation || node.operation->kin != "cast");
+        const bool is_cast = node.kind == Kind::operation && node.operation->kin == "cast";
+        const bool can_cast = depth == (is_cast ? 2 : 1) && !is_float(part.type());
         if (part.shape == node.shape || can_cast) {
             propose((weight - weight_of(part)) / depth, node.id, Action::hoist, part.id);
         }
@@ -233,6 +266,7 @@ private:
     std::int64_t whole_;
     std::map<std::uint32_t, Observed> observed_;
     std::map<VariableId, std::int64_t> defined_by_;
+    std::vector<std::pair<Node, const Node*>> stores_;  ///< So far: each place, and its value.
     unsigned outputs_ = 0;
     bool has_uniform_ = false;
     bool in_kernel_ = true;

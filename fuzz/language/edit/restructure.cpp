@@ -33,6 +33,14 @@ std::optional<std::size_t> part_named(const Node& node, VariableId variable) {
     return node.kids[1].kind == Kind::constant ? std::optional(node.kids[1].bits) : std::nullopt;
 }
 
+/// Puts the variables from `first` on in place of the parts of `whole`.
+void use_parts(Tree& tree, VariableId whole, VariableId first) {
+    walk_tree(tree, [&](Node& node) {
+        const auto part = part_named(node, whole);
+        if (part && first + *part < tree.variables.size()) node = tree.read(first + *part);
+    });
+}
+
 Node zeros_of(ShapeId shape) {
     return is_scalar(shape) ? make_constant(type_of(shape), 0) : make_node(Kind::list, shape);
 }
@@ -75,7 +83,7 @@ bool forward_definition(Tree& tree, Node& declaration) {
 }
 
 bool redeclare_at(Tree& tree, Node& assignment) {
-    if (assignment.kind != Kind::assign || assignment.kids[0].kind != Kind::variable) return false;
+    if (assignment.kids[0].kind != Kind::variable) return false;
     const VariableId variable = assignment.kids[0].ref;
     Node* declaration = nullptr;
     bool is_step = false;
@@ -84,29 +92,56 @@ bool redeclare_at(Tree& tree, Node& assignment) {
         is_step |= node.kind == Kind::loop && &node.kids[2] == &assignment;
     });
     if (declaration == nullptr || is_step) return false;
-    assignment = make_declaration(variable, std::move(assignment.kids[1]));
+    Node value = assignment.kind == Kind::copy ? zeros_of(assignment.kids[0].shape)
+                                               : std::move(assignment.kids[1]);
+    assignment = make_declaration(variable, std::move(value));
     *declaration = {};
     return true;
 }
 
 bool scalarise_variable(Tree& tree, Node& declaration) {
     const VariableId whole = declaration.ref;
-    if (declaration.kids.empty() || declaration.kids[0].kind != Kind::list) return false;
-    const Shape shape = tree.shapes[tree.variables[whole].shape];
-    const std::size_t count = shape.fields.empty() ? shape.count : shape.fields.size();
-    std::vector<Node> values = std::move(declaration.kids[0].kids);
+    if (declaration.kids.empty()) return false;
+    const Node value = std::move(declaration.kids[0]);
+    if (value.kind != Kind::list && !value.is_place()) return false;
     const auto first = static_cast<VariableId>(tree.variables.size());
     declaration = {};
-    for (std::size_t i = 0; i < count; ++i) {
-        const ShapeId part = shape.fields.empty() ? shape.element : shape.fields[i].shape;
-        Node value = values.empty() ? zeros_of(part) : std::move(values[i]);
-        declaration.kids.push_back(
-            make_declaration(tree.add_variable({.shape = part}), std::move(value)));
+    for (unsigned i = 0; i < tree.shapes.part_count(value.shape); ++i) {
+        Node part = tree.part_of(value, i);
+        walk(part, [](Node& copy) { copy.id = 0; });
+        if (value.kind == Kind::list)
+            part = value.kids.empty() ? zeros_of(part.shape) : value.kids[i];
+        if (part.kind != Kind::list && tree.shapes[part.shape].form == Form::array) return false;
+        const VariableId variable = tree.add_variable({.shape = part.shape});
+        declaration.kids.push_back(make_declaration(variable, std::move(part)));
     }
-    walk_tree(tree, [&](Node& node) {
-        const auto part = part_named(node, whole);
-        if (part && *part < count) node = tree.read(first + *part);
-    });
+    use_parts(tree, whole, first);
+    return true;
+}
+
+bool split_buffer(Tree& tree, VariableId whole) {
+    const Variable buffer = tree.variables[whole];
+    const std::size_t stride = tree.shapes[buffer.shape].cells;
+    const auto first = static_cast<VariableId>(tree.variables.size());
+    std::size_t offset = 0;
+    for (unsigned i = 0; i < tree.shapes.part_count(buffer.shape); ++i) {
+        Variable part{tree.part_of(tree.read(whole), i).shape, buffer.home};
+        // An array cannot be passed by value.
+        if (part.home == Home::parameter && tree.shapes[part.shape].form == Form::array)
+            return false;
+        const std::size_t size = tree.shapes[part.shape].cells;
+        if (buffer.data) {
+            Cells cells;
+            for (std::size_t at = offset; at < buffer.data->size(); at += stride) {
+                cells.insert(cells.end(), buffer.data->begin() + at,
+                             buffer.data->begin() + at + size);
+            }
+            part.data = std::make_shared<const Cells>(std::move(cells));
+        }
+        offset += size;
+        tree.add_variable(std::move(part));
+    }
+    use_parts(tree, whole, first);
     return true;
 }
 

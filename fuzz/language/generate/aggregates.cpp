@@ -95,7 +95,7 @@ Node Builder::initial_value(ShapeId id, unsigned depth) {
     const Shape shape = tree_.shapes[id];
     Node list = make_node(Kind::list, id);
     if (random_.one_in(12)) return list;
-    const std::size_t count = shape.fields.empty() ? shape.count : shape.fields.size();
+    const std::size_t count = tree_.shapes.part_count(id);
     for (std::size_t i = 0; i < count; ++i) {
         const ShapeId part = shape.fields.empty() ? shape.element : shape.fields[i].shape;
         list.kids.push_back(initial_value(part, shape.cells > 4 ? 0 : depth));
@@ -141,11 +141,11 @@ void Builder::add_lanes(Statements& out) {
     const unsigned turn = random_.one_in(3) ? random_.below(count) : 0;
     for (unsigned lane = 0; lane < count; ++lane) {
         if (random_.one_in(10)) continue;
-        Node stored = part_of(*source, lane ^ turn);
+        Node stored = tree_.part_of(*source, lane ^ turn);
         if (operation != nullptr && !random_.one_in(5)) {
             stored = converted(operation_on(*operation, 1, std::move(stored)), type);
         }
-        add_store(out, part_of(*target, lane), std::move(stored));
+        add_store(out, tree_.part_of(*target, lane), std::move(stored));
     }
 }
 

@@ -94,7 +94,6 @@ private:
     [[nodiscard]] bool holds(ShapeId shape, Wanted wanted, Use use) const;
     Node descend(Node place, Wanted wanted, Use use);
     Node whole(VariableId id);
-    Node part_of(Node aggregate, unsigned index);
     Node index_below(unsigned count);
     Node use_variable(VariableId id);
     std::optional<Pointer> pointer_to(ShapeId target);

@@ -35,16 +35,6 @@ Node Builder::index_below(unsigned count) {
     return make_index(random_.below(count));
 }
 
-Node Builder::part_of(Node aggregate, unsigned index) {
-    const Shape& shape = tree_.shapes[aggregate.shape];
-    if (shape.form == Form::array) {
-        return make_node(Kind::element, shape.element, std::move(aggregate), make_index(index));
-    }
-    Node member = make_node(Kind::member, shape.fields[index].shape, std::move(aggregate));
-    member.ref = index;
-    return member;
-}
-
 bool Builder::holds(ShapeId id, Wanted wanted, Use use) const {
     if (wanted ? id == *wanted : is_scalar(id)) return true;
     const Shape& shape = tree_.shapes[id];
@@ -70,7 +60,7 @@ Node Builder::descend(Node place, Wanted wanted, Use use) {
                 fitting.push_back(i);
             }
         }
-        place = part_of(std::move(place), random_.pick(fitting));
+        place = tree_.part_of(std::move(place), random_.pick(fitting));
     }
     return place;
 }

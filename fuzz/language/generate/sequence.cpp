@@ -149,12 +149,12 @@ void Builder::add_output(Statements& out, Node stored) {
         out.push_back(make_statement(Kind::assign, tree_.read(output), std::move(stored)));
         return;
     }
-    const auto count =
-        static_cast<unsigned>(shape.fields.empty() ? shape.count : shape.fields.size());
+    const unsigned count = tree_.shapes.part_count(stored.shape);
     if (shape.form == Form::array && is_scalar(shape.element) && count <= 4) {
         const Node output = tree_.read(new_variable({.shape = stored.shape, .home = Home::global}));
         for (unsigned i = 0; i < count; ++i) {
-            out.push_back(make_statement(Kind::assign, part_of(output, i), part_of(stored, i)));
+            out.push_back(
+                make_statement(Kind::assign, tree_.part_of(output, i), tree_.part_of(stored, i)));
         }
         return;
     }

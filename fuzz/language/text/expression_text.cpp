@@ -104,7 +104,16 @@ std::string KernelText::expression(const Node& node) const {
         case Kind::constant: return literal(node.type(), node.bits);
         case Kind::thread: return "i";
         case Kind::operation: return operation(node);
-        case Kind::select: return fmt::format("{} ? {} : {}", kid(0), kid(1), kid(2));
+        case Kind::select: {
+            // A choice between two lvalues would forget that one of them may be misaligned.
+            const auto arm = [&](std::size_t i) {
+                const Node& own = node.kids[i];
+                const bool is_packed =
+                    own.kind == Kind::member && tree_.shapes[own.kids[0].shape].packed;
+                return is_packed ? fmt::format("({}){}", spelling_of(own.type()), kid(i)) : kid(i);
+            };
+            return fmt::format("{} ? {} : {}", kid(0), arm(1), arm(2));
+        }
         case Kind::both: return fmt::format("{} && {}", kid(0), kid(1));
         case Kind::either: return fmt::format("{} || {}", kid(0), kid(1));
         case Kind::differ: return fmt::format("{} != {}", kid(0), kid(1));

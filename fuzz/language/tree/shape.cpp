@@ -52,6 +52,11 @@ ShapeId Shapes::pointer(ShapeId target) {
     return add({.form = Form::pointer, .element = target});
 }
 
+unsigned Shapes::part_count(ShapeId id) const {
+    const Shape& shape = table_[id];
+    return shape.fields.empty() ? shape.count : static_cast<unsigned>(shape.fields.size());
+}
+
 unsigned Shapes::first_cell(ShapeId record, std::size_t field) const {
     unsigned cell = 0;
     for (std::size_t i = 0; i < field; ++i) cell += table_[table_[record].fields[i].shape].cells;

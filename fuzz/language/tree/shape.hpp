@@ -75,6 +75,8 @@ public:
     ShapeId vector(Type element, unsigned count);
     ShapeId pointer(ShapeId target);
 
+    /// How many members or elements it has.
+    [[nodiscard]] unsigned part_count(ShapeId id) const;
     [[nodiscard]] unsigned first_cell(ShapeId record, std::size_t field) const;
     [[nodiscard]] std::string field_name(ShapeId record, std::size_t field) const;
     [[nodiscard]] bool has_bit_fields(ShapeId id) const;

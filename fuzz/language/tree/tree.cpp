@@ -38,6 +38,17 @@ Node Tree::read(VariableId variable) const {
     return {.kind = Kind::variable, .shape = variables[variable].shape, .ref = variable};
 }
 
+Node Tree::part_of(Node aggregate, unsigned index) const {
+    const Shape& shape = shapes[aggregate.shape];
+    if (shape.form == Form::array) {
+        return make_node(Kind::element, shape.element, std::move(aggregate),
+                         make_constant(Type::u32, index));
+    }
+    Node member = make_node(Kind::member, shape.fields[index].shape, std::move(aggregate));
+    member.ref = index;
+    return member;
+}
+
 unsigned Tree::field_bits(const Node& place) const {
     return place.kind == Kind::member ? shapes[place.kids[0].shape].fields[place.ref].bits : 0;
 }

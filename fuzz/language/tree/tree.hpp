@@ -148,6 +148,8 @@ struct Tree {
 
     VariableId add_variable(Variable variable);
     [[nodiscard]] Node read(VariableId variable) const;
+    /// A member or an element, by its position.
+    [[nodiscard]] Node part_of(Node aggregate, unsigned index) const;
     /// The width of the bit-field that a place is, or 0.
     [[nodiscard]] unsigned field_bits(const Node& place) const;
     /// Gives an id to each node that has none.
