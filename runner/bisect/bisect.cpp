@@ -32,8 +32,9 @@ Candidates candidates_of(const Request& request) {
         candidates.emplace_back(request, toolkit).attempts = {
             Attempt::stopped_by(SetupError(problem))};
     }
-    std::ranges::stable_sort(candidates, {},
-                             [](const Candidate& c) { return Version::parse(c.toolkit.version); });
+    std::ranges::sort(candidates, {}, [](const Candidate& c) {
+        return std::pair(Version::parse(c.toolkit.version), c.toolkit.name);
+    });
     return candidates;
 }
 
@@ -180,8 +181,8 @@ Bisection bisect_program(const Request& request) {
             add_once(bisection.not_covered, gap);
         }
     }
-    std::ranges::stable_sort(bisection.not_tried, {},
-                             [](const Gap& gap) { return Version::parse(gap.version); });
+    std::ranges::sort(bisection.not_tried, {},
+                      [](const Gap& gap) { return Version::parse(gap.version); });
     for (const auto& [toolkit, problem] : request.broken) {
         if (toolkit.version.empty()) bisection.not_tried.push_back({toolkit.nvcc, problem});
     }

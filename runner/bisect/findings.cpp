@@ -1,6 +1,7 @@
 #include "runner/bisect/findings.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/support/task_pool.hpp"
 #include "runner/bisect/guard.hpp"
@@ -65,7 +66,7 @@ std::vector<Sighting> sightings_of(const Attempt& fault, const std::vector<Candi
         sightings.push_back(
             {.name = gap.version, .version = Version::parse(gap.version), .doubt = gap.reason});
     }
-    std::ranges::stable_sort(sightings, {}, &Sighting::version);
+    std::ranges::sort(sightings, {}, [](const Sighting& s) { return std::tie(s.version, s.name); });
     return sightings;
 }
 

@@ -1,6 +1,7 @@
 #include "runner/bisect/pairing.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -133,13 +134,26 @@ StageCheck pair_launches(const Attempt& fault, const WrongLaunch& wrong, Program
                                   &Difference::element) == 0;
     });
 
+    // Code that reads a stale register may be right at those places and wrong at others. So a pass
+    // must be right wherever the first one, the control's, was.
+    Mask elsewhere = mask;
+    bool is_first_pass = true;
+    const auto is_right = [&](const Outcome& outcome) {
+        if (!mask.agrees_at(places, wrong.expected, outcome)) return false;
+        if (std::exchange(is_first_pass, false)) {
+            elsewhere.hide_moves(wrong.expected, outcome, Mask::Spread::element);
+            return true;
+        }
+        return !elsewhere.compare(wrong.expected, outcome);
+    };
+
     const Arch arch = control.arch();
     const Judge judge = [&](const Assembly& assembly, const Words& ptx) -> Pairing {
         if (assembly.failed) return incompatible(*assembly.failed);
         const Outcome outcome =
             replay(gpu, Image(assembly.cubin, nullptr), arch, ptx, wrong.launch);
         if (outcome.ending == Ending::unsupported) return {.detail = outcome.message};
-        if (mask.agrees_at(places, wrong.expected, outcome)) return {.result = Result::passes};
+        if (is_right(outcome)) return {.result = Result::passes};
         if (mask.agrees_at(places, wrong.actual, outcome)) return {.result = Result::fails};
         return {.detail = "it gives neither the right result nor the wrong one"};
     };

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "base/support/task_pool.hpp"
 #include "runner/matrix/profile.hpp"
+#include "runner/matrix/version.hpp"
 #include "runner/program/diagnostics.hpp"
 
 namespace miscue {
@@ -27,14 +27,6 @@ Words final_ptx(ProgramBuilder& builder) {
         }
     }
     return texts;
-}
-
-std::vector<long> release_numbers(const Toolkit& toolkit) {
-    std::vector<long> numbers;
-    for (const std::string_view part : split(toolkit.version, '.')) {
-        numbers.push_back(std::strtol(std::string(part).c_str(), nullptr, 10));
-    }
-    return numbers;
 }
 
 }  // namespace
@@ -139,8 +131,9 @@ void sweep(const KnownFailure& failure, const SweepOptions& options, Bundle& bun
     std::vector<Toolkit> toolkits = options.others;
     toolkits.push_back(own.toolkit());
     // Another build of the same version must not pass for a newer one.
-    std::ranges::sort(toolkits, {}, [&](const Toolkit& toolkit) {
-        return std::pair(release_numbers(toolkit), toolkit.digest == own.toolkit().digest);
+    std::ranges::sort(toolkits, [&](const Toolkit& left, const Toolkit& right) {
+        if (left.version != right.version) return version_precedes(left.version, right.version);
+        return left.digest != right.digest && right.digest == own.toolkit().digest;
     });
     for (const Toolkit& toolkit : toolkits) {
         if (toolkit.digest != own.toolkit().digest) {

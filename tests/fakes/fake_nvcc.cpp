@@ -3,6 +3,7 @@
 // It lives at ROOT/bin/nvcc, logs each build to ROOT/calls, and obeys the rules in ROOT/rules. A
 // rule is a line: an action, then words that must all be in the arguments or the input. The action
 // `lie:BEHAVIOUR` makes the kernel named by the first word behave so on the fake driver.
+// ROOT/version may hold another version than 13.0.1.
 #include <elf.h>
 #include <unistd.h>
 
@@ -50,7 +51,17 @@ struct Invocation {
 }
 
 void answer_questions(const Invocation& call) {
-    if (call.has("--version")) leave(0, "Cuda compilation tools, release 13.0, V13.0.1");
+    if (call.has("--version")) {
+        const std::string version = try_read_file(call.root / "version").value_or("13.0.1");
+        leave(0, fmt::format("Cuda compilation tools, release {}, V{}",
+                             version.substr(0, version.rfind('.')), version));
+    }
+    for (const auto& [action, first_word] : call.actions()) {
+        if (action == "unknown") {
+            leave(1, fmt::format("nvcc fatal   : Unknown option '{}'", first_word));
+        }
+        if (action == "no-host") leave(1, "Failed to preprocess host compiler properties.");
+    }
     if (call.has("--list-gpu-code")) leave(0, "sm_75\nsm_80\nsm_90");
     if (call.has("--help")) leave(0, "--generate-line-info    (-lineinfo)\n--verbose    (-v)");
     if (call.has("-arch=sm_120")) leave(1, "nvcc fatal   : Unsupported gpu architecture 'sm_120'");
@@ -78,6 +89,13 @@ void misbehave(const Invocation& call) {
         if (action == "crash") leave(139, "Segmentation fault");
         if (action == "reject") leave(2, "unit.cu(7): error: expected a \";\" <&\x01\xff>");
         if (action == "disk-full") leave(255, "ptxas fatal   : Internal error: writing file");
+        if (action == "new-host") leave(1, "#error -- unsupported GNU version!");
+        if (action == "abort") leave(134, "Aborted");
+        if (action.starts_with("crash-every:") &&
+            split(read_file(call.root / "calls"), '\n').size() % std::stoul(action.substr(12)) ==
+                0) {
+            leave(139, "Segmentation fault");
+        }
         if (action == "killed") leave(137, "Killed");
         if (action == "no-output") leave(0, "");
         if (action == "hang") hang_with_a_child(call.root);
@@ -129,9 +147,11 @@ std::string cubin_for(const Invocation& call) {
 
 void build(Invocation call) {
     answer_questions(call);
-    // miscue's commands end in `INPUT -o OUTPUT`.
-    const std::string output = call.arguments.back();
-    const std::string input = call.arguments.at(call.arguments.size() - 3);
+    // miscue's commands end in `INPUT -o OUTPUT`, or for a user's program in `INPUT`.
+    const bool names_output = call.has("-o");
+    const std::string input = call.arguments.at(call.arguments.size() - (names_output ? 3 : 1));
+    const std::string output =
+        names_output ? call.arguments.back() : fs::path(input).stem().string() + ".ptx";
     call.input = read_file(input);
     std::ofstream(call.root / "calls", std::ios::app)
         << fmt::format("{} kernels={} injected={} folder={}\n", join(call.arguments, " "),
