@@ -9,6 +9,7 @@
 #include "reports/page/pages.hpp"
 #include "reports/upgrade/comparison_text.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/decision_code.hpp"
 #include "runner/history/history.hpp"
 #include "runner/stored/stored_run.hpp"
 #include "runner/upgrade/baseline.hpp"
@@ -115,6 +116,11 @@ ExitCode compare_command(const Settings& settings, const CompareRequest& request
         }
         old_side.toolkit = toolkits[0];
         new_side.toolkit = toolkits[1];
+        // A scan names the toolkit in use first, though it may be the newer.
+        if (old_run.kind == "scan" && !old_run.toolkits.empty() &&
+            old_run.toolkits[0].name == toolkits[1]) {
+            std::swap(old_side.toolkit, new_side.toolkit);
+        }
     }
 
     const Comparison comparison =
@@ -122,8 +128,7 @@ ExitCode compare_command(const Settings& settings, const CompareRequest& request
     if (!request.out.empty())
         compare_write_files(request.out, *new_side.run, comparison, settings.history);
     fmt::print("{}", request.as_json ? comparison_json(comparison) : comparison_text(comparison));
-    if (comparison.decision == Decision::no_go) return ExitCode::something_wrong;
-    return comparison.decision == Decision::go ? ExitCode::nothing_wrong : ExitCode::could_not_run;
+    return exit_code_of(comparison.decision);
 }
 
 }  // namespace

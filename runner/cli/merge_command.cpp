@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <optional>
 
 #include <fmt/core.h>
 
@@ -7,8 +8,11 @@
 #include "reports/page/pages.hpp"
 #include "reports/summary.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/decision_code.hpp"
 #include "runner/history/history.hpp"
+#include "runner/scan/scan_text.hpp"
 #include "runner/stored/merge.hpp"
+#include "runner/upgrade/baseline.hpp"
 
 namespace miscue {
 namespace {
@@ -17,15 +21,24 @@ ExitCode merge_command(const Settings& settings, const Words& folders) {
     if (folders.empty()) {
         throw UsageError("no shard was named", "write `miscue merge DIR... --out DIR`");
     }
+    Baseline::read(settings.baseline);
     if (!settings.history.empty()) check_history(settings.history);
     const auto [run, problems] = merge_runs({folders.begin(), folders.end()}, settings.out);
     const std::vector<Finding> findings = group_findings(run.results);
+    std::optional<ScanDecision> scan;
+    if (run.kind == "scan") scan = decide_scan(run, settings.baseline);
+    std::optional<Trend> trend;
     if (!settings.history.empty() && problems.empty()) {
         record_run(settings.history, run);
-        const Trend trend = trend_up_to(settings.history, run);
-        write_pages(settings.out, run, findings, nullptr, &trend);
+        trend = trend_up_to(settings.history, run);
     }
-    fmt::print("{}results: {}\n", format_summary(run, findings), printable(settings.out.string()));
+    if (scan || trend) {
+        write_pages(settings.out, run, findings, scan ? scan->deciding() : nullptr,
+                    trend ? &*trend : nullptr);
+    }
+    const std::string place = fmt::format("results: {}\n", printable(settings.out.string()));
+    fmt::print("{}", scan ? place + scan_text(run, findings, *scan)
+                          : format_summary(run, findings) + place);
     std::fflush(stdout);
     for (const std::string& warning : run.warnings) {
         if (std::ranges::count(problems, warning) > 0) continue;
@@ -36,6 +49,7 @@ ExitCode merge_command(const Settings& settings, const Words& folders) {
         throw SetupError(join(problems, "; "),
                          "run what is lacking, and merge all the shards again");
     }
+    if (scan) return exit_code_of(scan->decision);
     if (!findings.empty()) return ExitCode::something_wrong;
     const bool has_setup_error = std::ranges::any_of(run.results, &Result::setup_error);
     return has_setup_error || nothing_ran(run.results) ? ExitCode::could_not_run
@@ -50,7 +64,7 @@ Subcommand merge_subcommand() {
         .name = "merge",
         .summary = "Join the results of shards into those of one run",
         .examples = "  miscue merge shard-1 shard-2 shard-3 --out whole",
-        .setting_keys = {"out", "history"},
+        .setting_keys = {"out", "baseline", "history"},
         .options = {{"shards", "DIR...", "The folders that the shards wrote", folders.get()}},
         .run = [folders](const Settings& settings) { return merge_command(settings, *folders); }};
 }

@@ -188,6 +188,14 @@ void copy_repros(ShardFolder& shard, stored::ReproCopier& copier, Words& warning
     }
 }
 
+/// The programs that a campaign's warnings name.
+void copy_doubts(const ShardFolder& shard, stored::ReproCopier& copier) {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(shard.folder / "doubts", ignored)) {
+        copier.copy(shard.folder, shard.run.shard.index, "doubts" / entry.path().filename());
+    }
+}
+
 /// Line by line as they are, which keeps the fields of later versions.
 void append_result_lines(const fs::path& from, const fs::path& to) {
     std::ifstream input(from, std::ios::binary);
@@ -232,6 +240,7 @@ MergeOutcome merge_runs(const std::vector<fs::path>& folders, const fs::path& ou
     run.results.reserve(cell_count);
     for (ShardFolder& shard : shards) {
         copy_repros(shard, copier, run.warnings);
+        if (run.kind == "fuzz") copy_doubts(shard, copier);
         append_result_lines(shard.folder / "results.jsonl", out / "results.jsonl");
         std::ranges::move(shard.run.results, std::back_inserter(run.results));
         shard.run.results = std::vector<Result>();

@@ -45,6 +45,12 @@ bool ReproCopier::is_free(const fs::path& place) const {
     return std::ranges::none_of(taken_, overlaps) && std::ranges::none_of(inputs_, touches);
 }
 
+bool ReproCopier::holds_the_same(const fs::path& place, const fs::path& file) const {
+    if (std::ranges::count(taken_, place) == 0) return false;
+    const auto contents = try_read_file(file);
+    return contents && contents == try_read_file(out_ / place);
+}
+
 std::string ReproCopier::copy(const fs::path& shard, unsigned shard_index,
                               const std::string& repro) {
     const fs::path path = without_last_slash(fs::path(repro).lexically_normal());
@@ -57,7 +63,7 @@ std::string ReproCopier::copy(const fs::path& shard, unsigned shard_index,
 
     const auto [entry, is_new] = places_.try_emplace(shard / unit, unit);
     fs::path& place = entry->second;
-    if (is_new) {
+    if (is_new && !holds_the_same(place, shard / unit)) {
         for (unsigned attempt = 1; !is_free(place); ++attempt) {
             const std::string suffix = attempt == 1 ? "" : fmt::format("-{}", attempt);
             place = fmt::format("from-shard-{}{}", shard_index, suffix) / unit;

@@ -21,6 +21,8 @@ public:
 
 private:
     [[nodiscard]] bool is_free(const std::filesystem::path& place) const;
+    [[nodiscard]] bool holds_the_same(const std::filesystem::path& place,
+                                      const std::filesystem::path& file) const;
 
     std::filesystem::path out_;
     std::vector<std::filesystem::path> inputs_;

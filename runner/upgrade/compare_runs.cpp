@@ -34,7 +34,8 @@ void restate_expected_failures(std::vector<CellPair>& pairs, Comparison& compari
 /// Sorts the failing cells of both sides into changes.
 class ChangeList {
 public:
-    ChangeList(const std::vector<CellPair>& pairs, const Baseline& baseline) : baseline_(baseline) {
+    ChangeList(const std::vector<CellPair>& pairs, const Baseline& baseline, bool is_fuzz)
+        : baseline_(baseline), is_fuzz_(is_fuzz) {
         for (const CellPair& pair : pairs) {
             if (fails(pair.before)) old_faults_.insert(fault_of(pair, *pair.before));
         }
@@ -72,8 +73,10 @@ private:
         std::size_t without_control = 0;
     };
 
-    static Fault fault_of(const CellPair& pair, const Result& cell) {
-        return {pair.toolkit, cell.case_name, cell.failure->signature};
+    /// Two campaigns show one fault in different programs.
+    [[nodiscard]] Fault fault_of(const CellPair& pair, const Result& cell) const {
+        return {pair.toolkit, is_fuzz_ ? std::string_view() : cell.case_name,
+                cell.failure->signature};
     }
 
     void add_failure(const CellPair& pair) {
@@ -101,6 +104,7 @@ private:
     }
 
     const Baseline& baseline_;
+    bool is_fuzz_;
     std::set<Fault> old_faults_;
     std::map<std::tuple<Change::Kind, bool, std::string_view, std::string_view>, Group> groups_;
 };
@@ -189,6 +193,7 @@ Comparison compare_runs(const Side& old_side, const Side& new_side,
                         std::optional<double> most_growth_percent) {
     const Baseline accepted = Baseline::read(baseline);
     const bool is_scan = new_side.run->kind == "scan";
+    const bool is_fuzz = new_side.run->kind == "fuzz";
     upgrade::Pairing pairing = upgrade::pair_cells(old_side, new_side);
     std::vector<CellPair>& pairs = pairing.cells;
 
@@ -196,11 +201,12 @@ Comparison compare_runs(const Side& old_side, const Side& new_side,
     name_sides(old_side, new_side, pairing, comparison);
     restate_expected_failures(pairs, comparison);
     count_cells(pairs, comparison);
-    comparison.changes = ChangeList(pairs, accepted).changes();
+    comparison.changes = ChangeList(pairs, accepted, is_fuzz).changes();
     comparison.growths = upgrade::find_growths(pairs, most_growth_percent);
 
     const bool is_one_run = old_side.run == new_side.run;
     add_gaps_of_run(*new_side.run, is_one_run ? "the run" : "the new run", comparison.gaps);
+    if (is_fuzz) comparison.gaps.push_back({"a campaign does not record which programs passed"});
     if (comparison.gaps.empty()) {
         comparison.removable_entries = upgrade::spent_entries(accepted, pairs, is_scan);
     }

@@ -212,6 +212,14 @@ TEST_F(Compare, EveryScannedFileMustBuild) {
     EXPECT_THAT(refusal_of([&] { of_runs(run_of({}), broken); }), HasSubstr("by `scan`"));
 }
 
+TEST_F(Compare, CampaignsAreComparedBySignatureAndNeverGiveGo) {
+    kind = "fuzz";
+    EXPECT_EQ(outcome({}, {}), "undecided gap");
+    EXPECT_EQ(outcome({}, {crashing("seed-2", "12.9")}), "no-go new gap");
+    EXPECT_EQ(outcome({crashing("seed-1", "12.8")}, {crashing("seed-2", "12.9")}),
+              "undecided unchanged gap gap");
+}
+
 TEST_F(Compare, GrowthIsReportedAndBlocksOnlyPastALimit) {
     const auto costing = [](double seconds, std::uint64_t registers, std::uint64_t spills) {
         Result cell = passing("a.cu", "12.8", EngineKind::none);

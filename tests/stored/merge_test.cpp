@@ -109,6 +109,8 @@ TEST_F(Merge, CampaignsShareFindingsAndKeepEveryRepro) {
         create_folders(folder);
         write_file(folder / "reduced.cu", cell.case_name);
         write_file(folder / "notes.txt", cell.case_name);
+        create_folders(folder / "../../doubts");
+        write_file(folder / "../../doubts" / cell.case_name, "doubtful");
         return shard({index, 3}, {cell});
     };
     const std::vector<fs::path> shards{
@@ -128,6 +130,7 @@ TEST_F(Merge, CampaignsShareFindingsAndKeepEveryRepro) {
         EXPECT_EQ(read_file(repro.parent_path() / "notes.txt"), finding.example->case_name);
     }
     EXPECT_EQ(read_file(out / "from-shard-3/repro/1/reduced.cu"), "seed-3");
+    EXPECT_EQ(read_file(out / "doubts/seed-2"), "doubtful");
 }
 
 }  // namespace

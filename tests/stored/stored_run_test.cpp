@@ -80,11 +80,13 @@ TEST_F(StoredRun, FoldersOfTheFirstReleaseOpenWhole) {
 TEST_F(StoredRun, ACutAtAnyByteOfAnyFileIsNamed) {
     for (const char* name : {"results.jsonl", "findings.jsonl", "run.json"}) {
         const std::string whole = read_file(folder / name);
-        for (std::size_t size = 0; size + 1 < whole.size(); ++size) {
-            ASSERT_THAT(refusal_with(name, whole.substr(0, size)),
+        for (std::size_t size = whole.size() - 1; size-- > 0;) {
+            fs::resize_file(folder / name, size);
+            ASSERT_THAT(refusal_of([&] { read_run(folder); }),
                         HasSubstr(fmt::format("{}` is cut off", name)))
                 << size;
         }
+        write_file(folder / name, whole);
     }
 }
 
