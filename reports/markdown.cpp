@@ -34,6 +34,13 @@ bool is_inert_word(std::string_view word) {
     return std::ranges::all_of(word, is_inert) && !contains(lower_case(word), "www.");
 }
 
+/// The sentence's own bracket stays outside.
+std::string word_as_code(std::string_view word) {
+    if (word.starts_with('(') && !contains(word, ")")) return fmt::format("({}", code_span(word.substr(1)));
+    if (word.ends_with(')') && !contains(word, "(")) return code_span(word.substr(0, word.size() - 1)) + ')';
+    return code_span(word);
+}
+
 }  // namespace
 
 std::string fenced(std::string_view text, std::string_view language) {
@@ -76,7 +83,7 @@ std::string inert_markdown(std::string_view text) {
         if (quoted && is_inert_word(word.substr(quote_end + 1))) {
             words.emplace_back(word);
         } else {
-            words.push_back(is_inert_word(word) ? std::string(word) : code_span(word));
+            words.push_back(is_inert_word(word) ? std::string(word) : word_as_code(word));
         }
     }
     return join(words, " ");

@@ -52,7 +52,7 @@ class PageTest(unittest.TestCase):
         self.assertEqual(page.texts("#gaps td")[:2], ["20", "no GPU can run sm_120"])
         self.assertEqual(page.texts("#growths td")[3:], ["registers", "64", "96", "+50%"])
         self.assertEqual(page.texts("#known td")[:2], ["4", "lost-store"])
-        self.assertIn("--filter apron/case-6 --toolkit 12.9.86", page.texts("#known td")[3])
+        self.assertIn("apron/case-6 --toolkit /opt/cuda-12.9.86/", page.texts("#known td")[3])
         self.assertEqual(len(page.texts(".bars > div")), 2 * 9)
 
     def test_a_square_shows_the_worst_that_it_holds(self):

@@ -96,6 +96,7 @@ TEST(Markdown, OtherPeoplesWordsBecomeCode) {
     EXPECT_EQ(inert_markdown("`a <b>`, [c](d)\n<!-- `odd"), "`a <b>`, `[c](d)` `<!--` `` `odd ``");
     EXPECT_EQ(inert_markdown("`a`<b>"), "`` `a`<b> ``");
     EXPECT_THAT(code_span(std::string(300, '`')), Not(HasSubstr(std::string(80, '`'))));
+    EXPECT_EQ(inert_markdown("(a:b in c_d)"), "(`a:b` in `c_d`)");
     EXPECT_EQ(table_cell(code_span("a|b\\|c")), "`a\\|b\\ \\|c`");
 }
 

@@ -71,8 +71,9 @@ function findingFacts(entry, detail) {
 /** An expected failure is stored without a command. */
 function commandForKnown(cell) {
   const { toolkit, profile, arch } = squares[cells.squareOf[cell]];
+  const nvcc = report.toolkits.find((one) => one.name === toolkit)?.nvcc || toolkit;
   const quoted = (text) => (/^[\w+=.,:/@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-  return ["miscue", "run", "--filter", cases[cells.caseOf[cell]].name, "--toolkit", toolkit,
+  return ["miscue", "run", "--filter", cases[cells.caseOf[cell]].name, "--toolkit", nvcc,
     "--profile", profile, "--arch", arch, "--known-faults", "report", "--out", "miscue-out/rerun",
   ].map(quoted).join(" ");
 }
