@@ -49,7 +49,8 @@ public:
             if (!is_scalar(buffer.shape) && buffer.home != Home::common)
                 propose(30, id, Action::split);
         }
-        std::ranges::stable_sort(proposals_, std::greater{}, &Proposal::gain);
+        std::ranges::sort(proposals_, {},
+                          [](const Proposal& p) { return std::pair(-p.gain, p.edit); });
         std::vector<Edit> edits;
         edits.reserve(proposals_.size());
         for (const Proposal& proposal : proposals_) edits.push_back(proposal.edit);

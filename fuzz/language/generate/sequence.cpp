@@ -135,7 +135,7 @@ void Builder::add_assignment(Statements& out) {
     // A value that builds on the old one is carried round a loop, and leaves no dead store.
     const bool builds_on_old =
         operation != nullptr && !random_.one_in(context_.nesting > 0 ? 3 : 5);
-    Node stored = builds_on_old ? operation_on(*operation, swarm_.depth, *place)
+    Node stored = builds_on_old ? operation_on(*operation, swarm_.depth, place)
                                 : value(type, random_.below(swarm_.depth + 1));
     add_store(out, std::move(*place), std::move(stored));
 }

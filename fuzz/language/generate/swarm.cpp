@@ -23,12 +23,14 @@ bool touches(const Operation& operation, auto is_wanted) {
 const std::vector<OperationGroup>& operation_groups() {
     static const auto groups = [] {
         std::vector<OperationGroup> all;
+        all.reserve(weights::groups.size());
         for (const weights::OfGroup& row : weights::groups) all.push_back({row, {}});
         for (const Operation& operation : operations()) {
             auto group = std::ranges::find(all, operation.group,
                                            [](const auto& known) { return known.row.group; });
             if (group == all.end()) {
-                group = all.insert(group, {{operation.group, weights::other_group}, {}});
+                const weights::OfGroup row{operation.group, weights::other_group};
+                group = all.insert(group, OperationGroup{row, {}});
             }
             auto kin = std::ranges::find(group->kins, operation.kin,
                                          [](const auto& variants) { return variants[0]->kin; });

@@ -159,7 +159,7 @@ std::string KernelText::simple_statement(const Node& node) const {
     switch (node.kind) {
         case Kind::declare: {
             const Variable& variable = tree_.variables[node.ref];
-            const std::string declared = declarator(variable.shape, name(node.ref));
+            std::string declared = declarator(variable.shape, name(node.ref));
             if (variable.home == Home::shared) return fmt::format("__shared__ {}", declared);
             if (node.kids.empty()) return declared;
             return fmt::format("{} = {}", declared, expression(node.kids[0]));

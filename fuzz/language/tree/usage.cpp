@@ -87,6 +87,7 @@ Usage::Usage(const Tree& tree) : variables(tree.variables.size()) {
             note_shape(tree.shapes, tree.variables[*function.result].shape, shapes);
         walk(function.body, note);
     }
+    std::vector<VariableId> outputs;
     std::map<std::string_view, unsigned> counts;
     for (const VariableId id : in_order) {
         const Variable& variable = tree.variables[id];
@@ -94,11 +95,10 @@ Usage::Usage(const Tree& tree) : variables(tree.variables.size()) {
         const std::string_view stem = name_stem(tree, variable, variables[id].may_change);
         variables[id].name = fmt::format("{}{}", stem, counts[stem]++);
         if (variable.home >= Home::global && variable.home <= Home::parameter) {
-            arguments.push_back(id);
+            (variable.data ? arguments : outputs).push_back(id);
         }
     }
-    std::ranges::stable_partition(
-        arguments, [&](VariableId id) { return tree.variables[id].data != nullptr; });
+    arguments.insert(arguments.end(), outputs.begin(), outputs.end());
 }
 
 bool is_well_formed(const Tree& tree) {

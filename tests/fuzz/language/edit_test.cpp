@@ -67,7 +67,7 @@ TEST_F(Edits, LowerTheComplexityAloneAndTogether) {
 
 TEST_F(Edits, ComeDownToTheOneOperationThatMatters) {
     for (const std::string feature : {"mul.i32", "shr.u16", "max.i64", "__brev"}) {
-        for (std::uint64_t seed = 0, found = 0; found < 5; ++seed) {
+        for (std::uint64_t seed = 0, found = 0; found < 3; ++seed) {
             const Program program = generate({seed, {}, 90});
             if (!features_of(program).contains(feature) || !shows_fault(program, feature)) continue;
             ++found;

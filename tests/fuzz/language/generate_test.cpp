@@ -1,23 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
 #include "base/support/digest.hpp"
 #include "fuzz/language/oracle/oracle.hpp"
 #include "fuzz/language/tree/usage.hpp"
 
 namespace miscue::fuzz {
 namespace {
-
-/// The last of these seeds may use 16-bit floats.
-const std::vector<Program>& sample_programs() {
-    static const auto programs = [] {
-        std::vector<Program> all;
-        for (std::uint64_t seed = 0; seed < 1300; ++seed) all.push_back(generate({seed, {}, 90}));
-        return all;
-    }();
-    return programs;
-}
 
 // If this fails, seeds have a new meaning: raise `language_version`, then the digest.
 TEST(Generate, GivesTheSameBytesAnywhere) {
@@ -33,13 +21,14 @@ TEST(Generate, GivesTheSameBytesAnywhere) {
 
 TEST(Generate, ProgramsAreDefinedAndReachEveryConstructAndGroup) {
     std::set<std::string> reached;
-    for (const Program& program : sample_programs()) {
-        ASSERT_TRUE(is_well_formed(*program)) << program->request.seed;
+    // The last of these seeds may use 16-bit floats.
+    for (std::uint64_t seed = 0; seed < 1300; ++seed) {
+        const Program program = generate({seed, {}, 90});
+        ASSERT_TRUE(is_well_formed(*program)) << seed;
         const Evaluation evaluation = evaluate_program(*program);
-        ASSERT_EQ(evaluation.refusal, "") << program->request.seed;
-        ASSERT_TRUE(program->known_result && evaluation.cells == *program->known_result)
-            << program->request.seed;
-        ASSERT_FALSE(expect(program)->outputs.empty()) << program->request.seed;
+        ASSERT_EQ(evaluation.refusal, "") << seed;
+        ASSERT_TRUE(program->known_result && evaluation.cells == *program->known_result) << seed;
+        ASSERT_FALSE(expect(program)->outputs.empty()) << seed;
         for (const auto& [name, count] : features_of(program)) {
             reached.insert(name);
             if (const Operation* operation = find_operation(name)) reached.insert(operation->group);
