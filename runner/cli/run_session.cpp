@@ -46,7 +46,7 @@ public:
         run_.costs.runner_peak_kib = own_usage().peak_kib;
 
         const std::vector<Finding> findings = group_findings(run_.results);
-        const std::optional<Trend> trend;
+        const std::optional<Trend> trend = add_to_history();
         // First, since nobody may be reading the terminal any more.
         out.finish(run_, findings, nullptr, trend ? &*trend : nullptr);
         fmt::print("{}", format_summary(run_, findings));
@@ -120,6 +120,21 @@ private:
                               {add_verdict, add_warning, keep_bad_input, command_for});
     }
 
+    /// A shard is recorded when it is merged. A bad database loses no result.
+    std::optional<Trend> add_to_history() {
+        if (settings_.history.empty() || run_.shard.count > 1 || interrupting_signal() != 0) {
+            return std::nullopt;
+        }
+        try {
+            record_run(settings_.history, run_);
+            return trend_up_to(settings_.history, run_);
+        } catch (const Error& error) {
+            run_.warnings.push_back(fmt::format("the run is not in the history: {}", error.what()));
+            if (!problem_) problem_ = std::current_exception();
+            return std::nullopt;
+        }
+    }
+
     const Settings& settings_;
     const std::string& pack_;
     const Plan& whole_;
@@ -177,6 +192,7 @@ ExitCode FinishedRun::conclude() const {
 }
 
 FinishedRun perform_run(const Settings& settings, RunRequest request) {
+    if (!settings.history.empty() && settings.shard.count == 1) check_history(settings.history);
     Words sources = settings.paths;
     if (!request.pack.empty()) {
         sources.push_back(request.pack);

@@ -59,7 +59,7 @@ Observed with_what_was_packed(Observed here, const Observed& packed, bool checks
         doubt.engine = answer.engine;
         doubt.location = answer.location;
         answer = doubt;
-    } else if (has_failed(answer) && answer.blame != Blame::ptxas &&
+    } else if (has_failed(answer) && answer.differences.empty() && answer.blame != Blame::ptxas &&
                packed.answer.verdict == Verdict::pass) {
         answer.evidence.emplace_back(
             "it passed in the simulator when it was packed, so it may need a file or a variable "
@@ -119,6 +119,10 @@ ProgramAttempt PackedPrograms::attempt(const ProgramCell& cell, const CheckOptio
         made.observed = without_blame(missing, cell.column.engine, !checks_all);
     }
     if (!made.observed) return made;
+    for (std::string& line : made.observed->answer.evidence) {
+        if (line.starts_with("source: not run"))
+            line = "source: not run, since a pack has no clang";
+    }
     std::string& file = made.observed->answer.location.place.file;
     file = without(file, (pack_.folder() / "files").native());
     return {.observed = with_what_was_packed(*made.observed, packed.observed, checks_all)};
