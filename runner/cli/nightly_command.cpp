@@ -91,9 +91,10 @@ private:
         if (!error.help().empty()) fmt::print(stderr, "help: {}\n", printable(error.help()));
         Words lines;
         for (const std::string_view line : split(error.what(), '\n')) {
-            if (lines.size() < 2) lines.emplace_back(trim(line));
+            const bool is_tool_output = line.starts_with("    ");
+            if (!is_tool_output) lines.emplace_back(trim(line));
         }
-        night_.add_problem(fmt::format("{}: {}", part, join(lines, ": ")));
+        night_.add_problem(fmt::format("{}: {}", part, join(lines, "; ")));
     }
 
     void provide_toolkits() {

@@ -1,0 +1,6 @@
+miscue_test(package LABEL cli SOURCES add_tests_test.cpp nightly_test.cpp DEPENDS miscue_sandbox)
+miscue_test(example LABEL nvcc SOURCES example_test.cpp DEPENDS miscue_sandbox)
+foreach(program IN ITEMS package_test example_test)
+    target_compile_definitions(${program} PRIVATE
+        CMAKE_PROGRAM="${CMAKE_COMMAND}" CTEST_PROGRAM="${CMAKE_CTEST_COMMAND}")
+endforeach()
