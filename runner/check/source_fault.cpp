@@ -1,6 +1,7 @@
 #include "runner/check/source_fault.hpp"
 
 #include "runner/check/run_answer.hpp"
+#include "runner/suspects/suspects.hpp"
 #include "simulator/core/stop.hpp"
 
 namespace miscue {
@@ -39,6 +40,17 @@ std::optional<Answer> shown_fault_of_source(const LaunchTrial& trial, const Outc
     const Outcome& shown = cites_ptx ? checked : source;
     Answer answer = fault_of_source(shown.cause, shown.message);
     answer.location = trial.locate(shown.places, shown.thread);
+    if (cites_ptx && shown.cause == simulator::cause::misaligned &&
+        may_use_packed_member(trial.engines.builder(), answer.location.place)) {
+        Answer doubt = undecided("packed-member", answer.summary,
+                                 "copy the member into a variable first; if no pointer or "
+                                 "reference to it is formed, report the fault to NVIDIA");
+        doubt.location = answer.location;
+        doubt.evidence.emplace_back(
+            "only the PTX of `-G` shows it, and nvcc itself can lose a packed member's alignment "
+            "there");
+        return doubt;
+    }
     answer.evidence.emplace_back(
         cites_ptx ? "shown in the PTX of `-G`, which no optimiser has touched"
                   : "shown by running the source itself under sanitizers, without nvcc");

@@ -191,6 +191,18 @@ std::optional<SourcePlace> find_const_declaration(ProgramBuilder& builder,
     return std::nullopt;
 }
 
+bool may_use_packed_member(ProgramBuilder& builder, const SourcePlace& place) {
+    UsersFiles files(builder);
+    const UserCode code = code_of(builder, files);
+    const bool packs = contains(code.text(), "pragma pack") ||
+                       std::ranges::any_of(code.tokens(), [](const Token& token) {
+                           return token.text == "packed" || token.text == "__packed__";
+                       });
+    return packs && std::ranges::any_of(code.tokens_on(place), [&](std::size_t index) {
+               return code.at(index) == "." || code.at(index) == "->";
+           });
+}
+
 std::optional<SourcePlace> find_host_pointer_cast(ProgramBuilder& builder) {
     UsersFiles files(builder);
     const UserCode code = code_of(builder, files);

@@ -36,6 +36,9 @@ std::optional<std::string> find_conflicting_definition(const DeviceModule& unopt
 /// Where the user declares a variable of that name `const`, outside any function.
 std::optional<SourcePlace> find_const_declaration(ProgramBuilder& builder, const std::string& name);
 
+/// Whether the program packs a struct, and this line names a member of any.
+bool may_use_packed_member(ProgramBuilder& builder, const SourcePlace& place);
+
 /// The first cast in host code that may lead to memory of another type.
 std::optional<SourcePlace> find_host_pointer_cast(ProgramBuilder& builder);
 

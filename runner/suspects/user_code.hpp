@@ -41,6 +41,9 @@ public:
     [[nodiscard]] const std::vector<Token>& tokens() const { return tokens_; }
     [[nodiscard]] std::size_t size() const { return tokens_.size(); }
 
+    /// With the directives that preprocessing leaves, which the tokens lack.
+    [[nodiscard]] const std::string& text() const { return text_; }
+
     /// Empty past either end.
     [[nodiscard]] std::string_view at(std::size_t index) const {
         return index < tokens_.size() ? tokens_[index].text : "";

@@ -27,6 +27,25 @@ protected:
     }
 };
 
+TEST_F(CheckCommand, DoesNotBlameTheSourceForAPackedMemberThatNvccMisaligns) {
+    const Json said = answer(R"(
+#pragma pack(push, 1)
+struct Record { short value; char tag; };
+#pragma pack(pop)
+__global__ void pick(const Record* in, const short* other, short* out) {
+    Record a = in[0], b = in[1];
+    *out = (false ? *other : b.value) ? (short)0 : a.value;
+}
+int main() {
+    char* memory;
+    cudaMalloc(&memory, 64);
+    cudaMemset(memory, 0, 64);
+    pick<<<1, 1>>>((Record*)memory, (short*)(memory + 16), (short*)(memory + 32));
+    return cudaDeviceSynchronize();
+})");
+    EXPECT_THAT(said["cause"], testing::AnyOf("packed-member", "none")) << said;
+}
+
 TEST_F(CheckCommand, RefusesWhatIsNoProgram) {
     EXPECT_THAT(
         miscue({"check", "absent.cu"}),
