@@ -151,7 +151,6 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
                              .programs = request.programs,
                              .jobs = settings.run.jobs,
                              .build_time_limit = settings.run.build_time_limit,
-                             .launch_time_limit = settings.run.launch_time_limit,
                              .ledger_file = ledger_file,
                              .on_finding = announce});
     bool was_cut_short = true;

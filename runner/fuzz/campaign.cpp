@@ -43,7 +43,7 @@ Campaign::Campaign(Ledger ledger, const Columns& columns, gpu::GpuEngine& gpu,
       columns_(columns),
       gpu_(gpu),
       options_(std::move(options)),
-      rig_(gpu, options_.build_time_limit, options_.launch_time_limit),
+      rig_(gpu, options_.build_time_limit),
       shares_(shares_of_features(columns.hunted().front()->recipe.arch.number)),
       steering_(std::make_shared<Steering>(ledger_.specimens, shares_)),
       marks_(marks_of_common_causes(ledger_.specimens)) {}
@@ -116,19 +116,22 @@ void Campaign::hunt(Lock& lock) {
             const Program program = generate(requests.back());
             subjects.push_back({program, expect(program).value()});
         }
-        return rig_.test(subjects, column);
+        return rig_.test(subjects, column, {.deadline = options_.deadline});
     });
 
     if (trials.builds == 1) time_of_a_batch_ = Clock::now() - began;
     Counts& counts = ledger_.counts;
     ++counts.batches;
     counts.hunting_builds += trials.builds;
-    counts.kernels += subjects.size();
-    counts.lines += trials.lines;
+    const std::size_t tried =
+        subjects.size() - std::ranges::count(trials.symptoms, Verdict::not_run, &Symptom::verdict);
+    counts.kernels += tried;
+    counts.lines += trials.lines * tried / subjects.size();
     counts.hunting_compiler_cpu_seconds += trials.compiler_cpu_seconds;
     counts.hunting_cpu_seconds += trials.compiler_cpu_seconds + thread_cpu_seconds() - cpu_before;
     for (std::size_t i = 0; i < subjects.size(); ++i) {
         const Symptom& symptom = trials.symptoms[i];
+        if (symptom.verdict == Verdict::not_run) continue;
         if (!symptom.failed()) {
             ++(symptom.verdict == Verdict::pass ? counts.passed[name_of(column)]
                                                 : counts.unsupported);

@@ -21,7 +21,6 @@ struct CampaignOptions {
     std::uint64_t programs = 0;  ///< Of all shards and resumptions together; 0 for no limit.
     unsigned jobs = 1;
     Seconds build_time_limit{};
-    Seconds launch_time_limit{};
     std::filesystem::path ledger_file;
     /// Called for the first upheld specimen of each cause, from one thread at a time.
     std::function<void(const Specimen&)> on_finding;

@@ -10,6 +10,9 @@
 namespace miscue::fuzz {
 namespace {
 
+/// As a count of instructions: over four hundred for each step that the oracle allows a program.
+constexpr Seconds budget_of_a_simulation{1};
+
 Symptom symptom_of_build(const BuildFailure& failure) {
     if (failure.kind == BuildFailure::Kind::machine) throw SetupError(failure.reason());
     return {.verdict = failure.verdict(),
@@ -49,7 +52,7 @@ public:
           column_(column),
           depth_(depth),
           compiler_({}, rig.build_time_limit_),
-          simulator_(Checkers::none, rig.launch_time_limit_) {
+          simulator_(Checkers::none, budget_of_a_simulation) {
         trials_.symptoms.resize(subjects.size());
     }
 
@@ -66,6 +69,7 @@ public:
 private:
     /// False if some program of the range does not build. A range that `must_fail` is split unseen.
     bool test_range(std::size_t first, std::size_t count, bool must_fail) {
+        if (Clock::now() > depth_.deadline) return false;
         if (!must_fail || count == 1) {
             const std::optional<BuildFailure> failure = build_and_run(first, count);
             if (!failure) return true;
@@ -77,7 +81,7 @@ private:
         }
         const std::size_t half = count / 2;
         const bool first_half_builds = test_range(first, half, false);
-        if (!first_half_builds && depth_.stops_at_first_failed_build) return false;
+        if (!first_half_builds && depth_.stops_at_first_costly_symptom) return false;
         return test_range(first + half, count - half, first_half_builds) && first_half_builds;
     }
 
@@ -98,11 +102,12 @@ private:
         if (back.failure) return back.failure;
 
         const Image image(back.output, recipe.leaves_ptx() ? front.output : nullptr);
-        for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t i = 0; i < count && Clock::now() < depth_.deadline; ++i) {
             Symptom& symptom = trials_.symptoms[first + i];
             symptom = execute(image, kernel_name(i), subjects_[first + i]);
             if (symptom.failed() && image.ptx)
                 symptom.opcodes = telling_opcodes(*image.ptx, kernel_name(i));
+            if (symptom.is_costly() && depth_.stops_at_first_costly_symptom) break;
         }
         return std::nullopt;
     }

@@ -28,15 +28,15 @@ struct Trials {
 
 struct Depth {
     bool stops_at_ptx = false;
-    bool stops_at_first_failed_build = false;
+    bool stops_at_first_costly_symptom = false;
+    Clock::time_point deadline = Clock::time_point::max();  ///< No launch or build starts after it.
 };
 
 /// Every kernel is simulated first. One whose PTX is wrong already is kept from the GPU, where it
 /// might never end. Nothing is cached, since no program comes twice. Thread-safe.
 class Rig {
 public:
-    Rig(Engine& gpu, Seconds build_time_limit, Seconds launch_time_limit)
-        : gpu_(gpu), build_time_limit_(build_time_limit), launch_time_limit_(launch_time_limit) {}
+    Rig(Engine& gpu, Seconds build_time_limit) : gpu_(gpu), build_time_limit_(build_time_limit) {}
 
     /// A batch that does not build is halved until the guilty programs stand alone. Throws
     /// `SetupError` for trouble with the machine, and `Interrupted`.
@@ -48,7 +48,6 @@ private:
 
     Engine& gpu_;
     Seconds build_time_limit_;
-    Seconds launch_time_limit_;
 };
 
 }  // namespace miscue::fuzz

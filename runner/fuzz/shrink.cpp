@@ -58,7 +58,7 @@ private:
     }
 
     [[nodiscard]] std::size_t width() const {
-        if (best_.symptom.failed_to_build()) return width_for_builds_;
+        if (best_.symptom.is_costly()) return width_if_costly_;
         const std::size_t lines =
             std::ranges::count(batch_source({&best_.subject.program, 1}), '\n');
         return std::clamp(lines_in_a_round / (lines + 1), fewest_candidates, most_candidates);
@@ -104,9 +104,10 @@ private:
                 if (round.edits[i].size() == 1) spent_.insert(round.edits[i].front());
             }
         }
-        // One crash hides the rest of its batch, so batches are large only while crashes are rare.
-        width_for_builds_ = failing.empty() ? std::min(width_for_builds_ * 2, most_candidates)
-                                            : std::max<std::size_t>(width_for_builds_ / 4, 1);
+        // One crash or hang hides the rest of its batch, so batches are large only while those are
+        // rare.
+        width_if_costly_ = failing.empty() ? std::min(width_if_costly_ * 2, most_candidates)
+                                           : std::max<std::size_t>(width_if_costly_ / 4, 1);
         std::ranges::stable_sort(
             failing, {}, [&](std::size_t i) { return complexity_of(round.subjects[i].program); });
         promising_.clear();
@@ -135,7 +136,7 @@ private:
     std::vector<Edit> promising_;
     std::set<Edit> spent_;            ///< Not tried again until all others have been.
     std::set<std::string> harmless_;  ///< Candidates that lost the symptom.
-    std::size_t width_for_builds_ = 1;
+    std::size_t width_if_costly_ = 1;
 };
 
 }  // namespace

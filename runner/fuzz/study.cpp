@@ -8,7 +8,7 @@ namespace {
 /// Wrong code from cicc needs no ptxas, nor does a crash before it.
 Depth depth_for(const Symptom& symptom) {
     return {.stops_at_ptx = symptom.stage == Blame::cicc || symptom.stage == Blame::front_end,
-            .stops_at_first_failed_build = symptom.failed_to_build()};
+            .stops_at_first_costly_symptom = symptom.is_costly()};
 }
 
 /// A column without a GPU says nothing about machine code, and one that fails otherwise hides
@@ -27,12 +27,14 @@ Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::tim
     const Column* column = columns.find(lead.column);
     const Depth depth = depth_for(lead.symptom);
     const Tester test = [&](std::span<const Subject> subjects) {
-        return rig.test(subjects, *column, depth).symptoms;
+        Depth in_time = depth;
+        in_time.deadline = deadline;
+        return rig.test(subjects, *column, in_time).symptoms;
     };
     const Program program = generate(lead.request);
     const std::optional<Shrunk> shrunk =
         shrink({{program, expect(program).value()}, lead.symptom}, test, deadline);
-    if (!shrunk) return {.ending = Study::Ending::out_of_time};
+    if (!shrunk || Clock::now() > deadline) return {.ending = Study::Ending::out_of_time};
 
     const auto alone = [&](const Column& where) {
         return rig.test({&shrunk->subject, 1}, where, depth);

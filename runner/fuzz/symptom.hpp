@@ -21,6 +21,11 @@ struct Symptom {
 
     [[nodiscard]] bool failed() const { return standing_of(verdict) == Standing::failed; }
     [[nodiscard]] bool failed_to_build() const { return failed() && engine == EngineKind::none; }
+    /// Each one costs a build, a whole time limit, or the GPU's context.
+    [[nodiscard]] bool is_costly() const {
+        return failed_to_build() || verdict == Verdict::timeout ||
+               (verdict == Verdict::runtime_fault && engine == EngineKind::gpu);
+    }
     [[nodiscard]] bool is_like(const Symptom& other) const {
         return verdict == other.verdict && stage == other.stage && detail == other.detail;
     }
