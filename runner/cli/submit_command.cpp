@@ -10,6 +10,7 @@
 #include "reports/page/pages.hpp"
 #include "reports/summary.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/decision_code.hpp"
 #include "runner/history/history.hpp"
 #include "runner/scan/decision.hpp"
 #include "runner/scan/scan_text.hpp"
@@ -68,9 +69,14 @@ ScanDecision decide_submitted_scan(const RunRecord& run, const Words& command,
     return decide_scan(run, submitted_path(command, "--baseline", settings.baseline), most_growth);
 }
 
-/// Gives whether any cell ran.
-bool merge_submitted(const SubmittedShards& shards, const Words& command,
-                     const Settings& settings) {
+struct MergedSubmission {
+    bool ran_something = false;
+    bool is_scan = false;
+    Decision decision = Decision::undecided;  ///< Of a scan.
+};
+
+MergedSubmission merge_submitted(const SubmittedShards& shards, const Words& command,
+                                 const Settings& settings) {
     const auto [run, problems] = merge_runs(shards.results, settings.out);
     const std::vector<Finding> findings = group_findings(run.results);
     const bool is_scan = run.kind == "scan";
@@ -92,7 +98,7 @@ bool merge_submitted(const SubmittedShards& shards, const Words& command,
     for (const std::string& warning : run.warnings) {
         fmt::print(stderr, "warning: {}\n", printable(warning));
     }
-    return !nothing_ran(run.results);
+    return {!nothing_ran(run.results), is_scan, decided.decision};
 }
 
 ExitCode submit_command(const SubmitFlags& flags, const Settings& settings) {
@@ -101,16 +107,18 @@ ExitCode submit_command(const SubmitFlags& flags, const Settings& settings) {
     if (!history.empty()) check_history(history);
 
     const SubmittedShards shards = submit_shards(request);
-    const bool ran = !shards.results.empty() && merge_submitted(shards, flags.command, settings);
+    const MergedSubmission merged = shards.results.empty()
+                                        ? MergedSubmission()
+                                        : merge_submitted(shards, flags.command, settings);
     const std::string logs = fmt::format("the logs are in `{}`", request.folder.string());
     if (!shards.missing.empty()) {
         throw SetupError(join(shards.missing, "\n"),
                          logs + "; the same command runs only what is missing");
     }
-    // Each shard has judged its own part, as with a baseline.
+    if (merged.is_scan) return exit_code_of(merged.decision);
     if (shards.found_something) return ExitCode::something_wrong;
     if (!shards.doubts.empty()) throw SetupError(join(shards.doubts, "\n"), logs);
-    if (!ran) throw SetupError("no cell was run", logs);
+    if (!merged.ran_something) throw SetupError("no cell was run", logs);
     return ExitCode::nothing_wrong;
 }
 

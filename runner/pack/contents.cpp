@@ -49,6 +49,8 @@ Enum value_named(const nlohmann::json& stored, Enum last) {
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses,misc-use-internal-linkage): the first argument is a type,
+// and the library finds these functions through it.
 #define MISCUE_STORED_BY_NAME(Enum, last)                       \
     void to_json(nlohmann::json& stored, Enum value) {          \
         stored = name_of(value);                                \
@@ -57,12 +59,11 @@ Enum value_named(const nlohmann::json& stored, Enum last) {
         value = value_named(stored, Enum::last);                \
     }
 
-// NOLINTBEGIN(misc-use-internal-linkage): the library finds these through their arguments.
 MISCUE_STORED_BY_NAME(Verdict, not_run)
 MISCUE_STORED_BY_NAME(Blame, none)
 MISCUE_STORED_BY_NAME(EngineKind, gpu)
 MISCUE_STORED_BY_NAME(BuildFailure::Kind, machine)
-// NOLINTEND(misc-use-internal-linkage)
+// NOLINTEND(bugprone-macro-parentheses,misc-use-internal-linkage)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, name, version, nvcc, digest, archs, has_libnvvm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, name, flags, location)

@@ -36,6 +36,7 @@ fs::path packed_executable(const Pack& pack, const std::string& blob) {
 
 std::vector<fs::path> PackedBuilder::host_sources() const {
     std::vector<fs::path> sources;
+    sources.reserve(packed_.host_sources.size());
     for (const fs::path& source : packed_.host_sources) sources.push_back(pack_.unpacked(source));
     return sources;
 }

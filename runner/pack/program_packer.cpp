@@ -149,8 +149,8 @@ void pack_programs(OpenPack& pack) {
     // Toolkit by toolkit, so that the copies of its runtime in the programs lie near each other.
     std::vector<std::size_t> turns(cells.size());
     std::iota(turns.begin(), turns.end(), 0);
-    std::ranges::stable_sort(turns, {},
-                             [&](std::size_t i) { return cells[i].column.recipe.toolkit; });
+    std::ranges::sort(turns, {},
+                      [&](std::size_t i) { return std::pair(cells[i].column.recipe.toolkit, i); });
     pack.contents.cells.resize(cells.size());
     for_each_index(cells.size(), pack.order.options.jobs, [&](std::size_t turn) {
         throw_if_interrupted();

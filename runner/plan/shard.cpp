@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
@@ -39,8 +40,9 @@ std::string piece_name(const ProgramCell& cell) {
 /// the shard `wanted`, counted from 0.
 std::set<std::string> deal_pieces(const Pieces& pieces, std::size_t count, std::size_t wanted) {
     std::vector<std::pair<std::string, std::size_t>> sorted(pieces.begin(), pieces.end());
-    std::ranges::stable_sort(sorted, std::greater(),
-                             [](const auto& piece) { return piece.second; });
+    std::ranges::sort(sorted, [](const auto& one, const auto& other) {
+        return std::tie(other.second, one.first) < std::tie(one.second, other.first);
+    });
     std::set<std::pair<std::size_t, std::size_t>> loads;  // Cells, then the shard.
     for (std::size_t shard = 0; shard < count; ++shard) loads.emplace(0, shard);
     std::set<std::string> taken;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/stored/stored_run.hpp"
 #include "runner/submit/shard_command.hpp"
 #include "runner/submit/submission.hpp"
 
@@ -231,7 +232,8 @@ private:
             all.results.push_back(submission_.results_of(shard));
             const std::optional<int> status = submission_.status_of(shard);
             all.found_something = all.found_something || status == 1;
-            if (status != 3) continue;
+            // A shard that was dealt no work has left none undone.
+            if (status != 3 || read_run(all.results.back()).planned_cells == 0) continue;
             const std::string said = last_words_in(submission_.log_of(shard));
             all.doubts.push_back(
                 fmt::format("{}: {}", name_of_shard(shard), said.substr(0, said.find('\n'))));
