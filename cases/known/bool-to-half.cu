@@ -4,7 +4,7 @@
 // needs: gpu
 // profiles: default
 // archs: sm_90
-// fails: 13.0 -> wrong-result:ptxas
+// fails: 12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2 -> wrong-result:ptxas
 #include <cuda_fp16.h>
 
 #include <cstdio>

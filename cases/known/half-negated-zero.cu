@@ -1,0 +1,29 @@
+// The result of a comparison of halves is converted to half and negated. ptxas selects between -1
+// and +0, so false loses its sign.
+//
+// miscue-case: 1
+// needs: gpu
+// profiles: default
+// archs: sm_90
+// fails: 12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2 -> wrong-result:ptxas
+#include <cuda_fp16.h>
+
+#include <cstdio>
+
+__global__ void kernel(const unsigned short* in, unsigned short* out) {
+    const bool positive = __hgt(__ushort_as_half(*in), __ushort_as_half(0));
+    *out = __half_as_ushort(__hneg(__int2half_rn(positive)));
+}
+
+int main() {
+    const unsigned short input[] = {0};
+    unsigned short* in;
+    unsigned short result, *out;
+    cudaMalloc(&in, sizeof input);
+    cudaMalloc(&out, sizeof result);
+    cudaMemcpy(in, input, sizeof input, cudaMemcpyHostToDevice);
+    kernel<<<1, 1>>>(in, out);
+    if (cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost) != cudaSuccess) return 2;
+    printf("%#x, expected 0x8000\n", result);
+    return result != 0x8000;
+}
