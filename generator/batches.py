@@ -31,7 +31,7 @@ def _pool_of(case: Case) -> str:
         return case.name
     arch = case.kernel.min_arch
     suffix = "" if arch == OLDEST_ARCH else f"-sm_{arch}"
-    return f"{case.family}/{'quick' if case.quick else 'full'}{suffix}"
+    return f"{case.family}/{'quick' if case.quick else case.pool}{suffix}"
 
 
 def _check_constants(name: str, batch: list[Case]) -> None:

@@ -72,7 +72,7 @@ def _make_case(family: str, choice: Choice, templates: jinja2.Environment) -> Ca
     except jinja2.TemplateError as error:
         problem = f"`{choice.template}` fails on `{name}`: {type(error).__name__}: {error}"
         raise choice.group.error("template", problem) from error
-    return Case(name, family, choice.quick, kernel_name, kernel, source)
+    return Case(name, family, choice.quick, kernel_name, kernel, source, choice.pool)
 
 
 def _signature(kernel_name: str, kernel: Kernel) -> str:

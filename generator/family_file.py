@@ -11,7 +11,7 @@ from generator.table import Table, unknown
 
 FILE_NAME = "family.toml"
 SCHEMA = 1
-GROUP_KEYS = ("template", "name", "times", "quick", "axes", "additions", "exclude", "slow")
+GROUP_KEYS = ("template", "name", "times", "quick", "pool", "axes", "additions", "exclude", "slow")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -22,6 +22,7 @@ class Choice:
     name: str
     template: str
     quick: bool
+    pool: str
     values: Combination
     group: Table
     types: Table
@@ -95,6 +96,7 @@ def _expand_group(group: Table, types: Table) -> list[Choice]:
     excluded = [_read_rule(rule, axes) for rule in group.tables("exclude")]
     slow = [_read_rule(rule, axes) for rule in group.tables("slow")]
     quick_left = group.number("quick", least=0, default=0)
+    pool = _read_pool(group)
 
     choices = []
     for values in cover(revisions, excluded, group.number("times", least=1, default=1)):
@@ -103,12 +105,19 @@ def _expand_group(group: Table, types: Table) -> list[Choice]:
             raise group.error("name", f"`{name}` may hold only a-z, 0-9, `_`, `-` and `.`")
         quick = name == "original" or (quick_left > 0 and not matches(slow, values))
         quick_left -= quick
-        choices.append(Choice(name, template, quick, values, group, types))
+        choices.append(Choice(name, template, quick, pool, values, group, types))
     for axis, known in axes.items():
         for value in known:
             if not any(choice.values[axis] == value for choice in choices):
                 raise group.error("exclude", f"leaves no case whose `{axis}` is `{value}`")
     return choices
+
+
+def _read_pool(group: Table) -> str:
+    pool = group.get("pool", str) if "pool" in group.values else "full"
+    if not re.fullmatch(r"[a-z_]+", pool) or pool in ("quick", "original"):
+        raise group.error("pool", "must be a word of a-z and `_`, other than `quick` or `original`")
+    return pool
 
 
 def _read_revisions(group: Table) -> list[Axes]:

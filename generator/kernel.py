@@ -60,6 +60,7 @@ class Case:
     kernel_name: str
     kernel: Kernel
     source: str
+    pool: str = "full"
     batch: str = ""
 
 

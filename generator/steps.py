@@ -19,7 +19,15 @@ STEPS = {
     "narrow": "narrowed",
     "rewiden_u": "cut to half its width and zero-extended",
     "rewiden_s": "cut to half its width and sign-extended",
+    "vneg2": "negated in 16-bit halves by `__vneg2`",
+    "vsub2": "negated in 16-bit halves by `__vsub2`",
+    "vneg4": "negated in bytes by `__vneg4`",
+    "screen_ge": "replaced by 7 unless its absolute value is at least 0",
+    "screen_gt": "replaced by 7 unless its absolute value is above 0",
+    "screen_le": "replaced by 7 unless its absolute value is at most 60",
 }
+PACKED_NEGATIONS = {"vneg2": "__vneg2(x)", "vsub2": "__vsub2(0, x)", "vneg4": "__vneg4(x)"}
+SCREENS = {"screen_ge": (">=", 0), "screen_gt": (">", 0), "screen_le": ("<=", 60)}
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,10 @@ def step_of(choice: Choice, result: Scalar) -> Step:
         choice.require(f"{kind}{bits}" in BUILT_IN_SCALARS, f"there is no type `{kind}{bits}`")
         return BUILT_IN_SCALARS[f"{kind}{bits}"]
 
-    if name in ("abs", "magnitude"):
+    if name in PACKED_NEGATIONS:
+        choice.require(result.name == "u32", "the step needs a `u32`")
+        return Step(name, result, result, PACKED_NEGATIONS[name])
+    if name in ("abs", "magnitude", *SCREENS):
         choice.require(not result.is_unsigned, "the step needs a sign")
     if name in ("magnitude", "shift", "rewiden_u", "rewiden_s"):
         choice.require(not result.is_float, "the step needs an integer")
@@ -65,6 +76,10 @@ def step_of(choice: Choice, result: Scalar) -> Step:
 
 
 def _in_place(name: str, scalar: Scalar) -> str:
+    if name in SCREENS:
+        relation, bound = SCREENS[name]
+        test = f"({expressions.absolute(scalar, 'x')}) {relation} {scalar.literal(bound)}"
+        return f"{test} ? x : {scalar.literal(7)}"
     match name:
         case "negate":
             return expressions.negate(scalar, "x")

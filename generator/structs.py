@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from generator.c_types import SCALARS, VECTORS, Scalar, Vector
+from generator.c_types import BUILT_IN_SCALARS, SCALARS, VECTORS, Scalar, Vector
 from generator.kernel import round_up
 from generator.table import Table, unknown
 
@@ -26,6 +26,7 @@ class Leaf:
 class Definition:
     name: str
     fields: tuple[str, ...]
+    packed: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,18 @@ def resolve_type(name: str, types: Table, enclosing: tuple[str, ...] = ()) -> Da
         return DataType(str(vector), vector.size, vector.alignment, leaves)
     if name in enclosing:
         raise types.error(name, "contains itself")
-    struct = _StructBuilder()
-    for text in types.words(name):
+    words = types.words(name)
+    packed = words[0] == "packed" and len(words) > 1
+    struct = _StructBuilder(packed)
+    for text in words[packed:]:
         field = FIELD.fullmatch(text)
         if field is None:
             raise types.error(name, f"`{text}` is not `type name`, with an optional `[N]` or `:N`")
         if field["type"] not in type_names(types):
             raise types.error(name, unknown("type", field["type"], type_names(types)))
         inner = resolve_type(field["type"], types, (*enclosing, name))
+        if packed and (field["type"] not in BUILT_IN_SCALARS or field["bits"] or field["count"]):
+            raise types.error(name, f"`{text}` must be a plain scalar, since the struct is packed")
         if field["bits"] is None:
             struct.add(inner, field["name"], int(field["count"] or 0))
             continue
@@ -74,7 +79,8 @@ def resolve_type(name: str, types: Table, enclosing: tuple[str, ...] = ()) -> Da
 
 
 class _StructBuilder:
-    def __init__(self) -> None:
+    def __init__(self, packed: bool = False) -> None:
+        self._packed = packed
         self._end_bit = 0
         self._alignment = 1
         self._leaves: list[Leaf] = []
@@ -82,7 +88,8 @@ class _StructBuilder:
         self._definitions: list[Definition] = []
 
     def add(self, inner: DataType, name: str, array_length: int) -> None:
-        offset = round_up(self._end_bit, 8 * inner.alignment) // 8
+        alignment = 1 if self._packed else inner.alignment
+        offset = round_up(self._end_bit, 8 * alignment) // 8
         for path in [f".{name}[{i}]" for i in range(array_length)] or [f".{name}"]:
             self._leaves += [
                 replace(leaf, path=path + leaf.path, offset=offset + leaf.offset)
@@ -90,7 +97,7 @@ class _StructBuilder:
             ]
             offset += inner.size
         self._end_bit = 8 * offset
-        self._alignment = max(self._alignment, inner.alignment)
+        self._alignment = max(self._alignment, alignment)
         self._fields.append(f"{inner} {name}" + (f"[{array_length}]" if array_length else ""))
         self._definitions += [item for item in inner.definitions if item not in self._definitions]
 
@@ -105,7 +112,7 @@ class _StructBuilder:
 
     def finish(self, spelling: str) -> DataType:
         size = round_up(self._end_bit, 8 * self._alignment) // 8
-        definitions = (*self._definitions, Definition(spelling, tuple(self._fields)))
+        definitions = (*self._definitions, Definition(spelling, tuple(self._fields), self._packed))
         return DataType(spelling, size, self._alignment, tuple(self._leaves), definitions)
 
 

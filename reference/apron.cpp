@@ -140,6 +140,7 @@ Workload apron_workload(const Parameters& parameters, Random& random, FloatMode 
     const std::size_t pixels = parameters.count("width") * parameters.count("height");
     const std::vector<std::size_t> radii = parameters.numbers("radii");
     const std::size_t largest_radius = parameters.count("largest_radius");
+    const std::size_t most_taps = parameters.number_or("most_taps", 0);
 
     const Array image = draw_pixels(type, pixels * components, filter, random);
     const std::vector<Plane> planes = split_components(image, components);
@@ -152,6 +153,7 @@ Workload apron_workload(const Parameters& parameters, Random& random, FloatMode 
         if (radii[slice] > largest_radius) continue;
         for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
             windows.list(static_cast<int>(pixel), static_cast<int>(radii[slice]), window);
+            if (most_taps != 0 && window.size() > most_taps) window.resize(most_taps);
             std::size_t at = (slice * pixels + pixel) * components;
             for (const Plane& plane : planes) {
                 const Bounded result = is_float(type)

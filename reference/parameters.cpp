@@ -36,6 +36,10 @@ const nlohmann::json& Parameters::list_at(std::string_view key) const {
     return list;
 }
 
+bool Parameters::has(std::string_view key) const {
+    return object_->contains(key);
+}
+
 std::string Parameters::text(std::string_view key) const {
     const nlohmann::json& value = at(key);
     if (!value.is_string()) refuse(key, "must be a string");

@@ -14,12 +14,13 @@
 
 namespace miscue::reference {
 
-/// A view of a JSON object. Every accessor throws `std::invalid_argument`, naming the key, if the
+/// A view of a JSON object. An accessor throws `std::invalid_argument`, naming the key, if the
 /// value is missing or of the wrong kind.
 class Parameters {
 public:
     explicit Parameters(const nlohmann::json& object) : object_(&object) {}
 
+    [[nodiscard]] bool has(std::string_view key) const;
     [[nodiscard]] std::string text(std::string_view key) const;
     [[nodiscard]] bool flag(std::string_view key) const;
     [[nodiscard]] Scalar scalar(std::string_view key) const;

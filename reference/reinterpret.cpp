@@ -60,6 +60,15 @@ void draw_wholes(LaneView& view, const Step& step, Random& random) {
     view.lanes.bytes = std::move(wholes.bytes);
 }
 
+/// The lowest value is the one whose magnitude needs the sign bit.
+void plant_lowest_lanes(LaneView& view, const Step& step, Random& random) {
+    if (!step.is_identity()) Parameters::refuse("step", "must be `plain` for a magnitude");
+    for (std::size_t i = 0; i < view.lanes.size(); ++i) {
+        if (random.one_in(8)) view.lanes.set(i, Number::lowest(view.lanes.type));
+    }
+    view.loaded.bytes = view.lanes.bytes;
+}
+
 LaneView make_view(const Parameters& parameters, LaneIndex index, Random& random) {
     const Step step = Step::from(parameters);
     LaneView view;
@@ -74,6 +83,7 @@ LaneView make_view(const Parameters& parameters, LaneIndex index, Random& random
     }
     view.lane_count = whole_size / size_of(view.lanes.type);
     draw_wholes(view, step, random);
+    if (parameters.has("magnitude")) plant_lowest_lanes(view, step, random);
 
     if (index == LaneIndex::constant) {
         view.constant_lanes = parameters.numbers("lanes");
@@ -96,7 +106,9 @@ Workload read_lanes(const std::shared_ptr<const LaneView>& view, const Parameter
     for (std::size_t i = 0; i < read.size(); ++i) {
         const std::size_t thread = i / view->picks();
         const std::size_t lane = view->picked(thread, i % view->picks());
-        read.set(i, view->lanes.get(thread * view->lane_count + lane).as(read.type));
+        Number value = view->lanes.get(thread * view->lane_count + lane);
+        if (parameters.has("magnitude")) value = absolute(value).as(parameters.scalar("magnitude"));
+        read.set(i, value.as(read.type));
     }
     Output out = make_output("out", std::move(read));
     out.explain = [view](std::size_t i) {

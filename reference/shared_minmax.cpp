@@ -46,6 +46,15 @@ public:
         }
     }
 
+    /// Adds the value whose absolute value is not at least zero: a NaN, or the lowest integer.
+    void plant_outlier() {
+        const Scalar type = values_.type;
+        values_.set(first_ + random_.below(end_ - first_),
+                    is_float(type)
+                        ? Number::from_real(type, std::numeric_limits<double>::quiet_NaN())
+                        : Number::lowest(type));
+    }
+
 private:
     [[nodiscard]] Number finite_end(bool high) const {
         const Scalar type = values_.type;
@@ -118,6 +127,10 @@ Workload shared_minmax_workload(const Parameters& parameters, Random& random, Fl
     const std::size_t count = parameters.count("count");
     const std::size_t span = parameters.count("span");
     const Scalar result = parameters.scalar("result");
+    const bool floored = parameters.has("floored") && parameters.flag("floored");
+    const auto prepared = [&](Number x) {
+        return floored ? std::max(step.apply(x), whole(step.result, 0)) : step.apply(x);
+    };
 
     Array loaded = Array::poisoned(step.loaded, count);
     std::vector<Extreme> lows;
@@ -125,11 +138,13 @@ Workload shared_minmax_workload(const Parameters& parameters, Random& random, Fl
     std::size_t window = random.below(window_count);
     for (std::size_t first = 0; first < count; first += span) {
         const std::size_t end = std::min(first + span, count);
-        SpanFiller(loaded, first, end, random).fill(static_cast<Window>(window++ % window_count));
-        Extreme low{step.apply(loaded.get(first)), first};
+        SpanFiller filler(loaded, first, end, random);
+        filler.fill(static_cast<Window>(window++ % window_count));
+        if (step.screens()) filler.plant_outlier();
+        Extreme low{prepared(loaded.get(first)), first};
         Extreme high = low;
         for (std::size_t i = first + 1; i < end; ++i) {
-            const Number value = step.apply(loaded.get(i));
+            const Number value = prepared(loaded.get(i));
             if (value < low.value) low = {value, i};
             if (high.value < value) high = {value, i};
         }

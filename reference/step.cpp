@@ -17,6 +17,23 @@ Number shifted_right(Number x, std::size_t places) {
     return Number::from_bits(x.type, x.extended() >> places | fill);
 }
 
+Number negated_in_lanes(Number x, std::size_t width) {
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at < 8 * size_of(x.type); at += width) {
+        bits |= ((0 - (x.bits >> at)) & low_bits(width)) << at;
+    }
+    return {x.type, bits};
+}
+
+/// A NaN passes no test, and the lowest integer is its own absolute value.
+Number screened(Number x, Step::Kind kind) {
+    const double size = absolute(x).as(Scalar::f64).real();
+    const bool passes = kind == Step::Kind::screen_ge   ? size >= 0
+                        : kind == Step::Kind::screen_gt ? size > 0
+                                                        : size <= 60;
+    return passes ? x : whole(x.type, 7);
+}
+
 }  // namespace
 
 Step Step::from(const Parameters& parameters) {
@@ -31,7 +48,13 @@ Step Step::from(const Parameters& parameters) {
                                                        {"scale", Kind::scale},
                                                        {"shift", Kind::shift},
                                                        {"rewiden_u", Kind::rewiden_u},
-                                                       {"rewiden_s", Kind::rewiden_s}});
+                                                       {"rewiden_s", Kind::rewiden_s},
+                                                       {"vneg2", Kind::negate_halves},
+                                                       {"vsub2", Kind::negate_halves},
+                                                       {"vneg4", Kind::negate_bytes},
+                                                       {"screen_ge", Kind::screen_ge},
+                                                       {"screen_gt", Kind::screen_gt},
+                                                       {"screen_le", Kind::screen_le}});
     return {kind, parameters.scalar("loaded"), parameters.scalar("type")};
 }
 
@@ -44,6 +67,11 @@ Number Step::apply(Number x) const {
         case Kind::clamp: return clamped(x);
         case Kind::scale: return product(x, whole(x.type, 37));
         case Kind::shift: return shifted_right(x, 3);
+        case Kind::negate_halves: return negated_in_lanes(x, 16);
+        case Kind::negate_bytes: return negated_in_lanes(x, 8);
+        case Kind::screen_ge:
+        case Kind::screen_gt:
+        case Kind::screen_le: return screened(x, kind);
         case Kind::rewiden_u:
         case Kind::rewiden_s: {
             const std::size_t half_width = 4 * size_of(result);

@@ -7,7 +7,22 @@
 namespace miscue::reference {
 
 struct Step {
-    enum class Kind { cast, negate, abs, magnitude, clamp, scale, shift, rewiden_u, rewiden_s };
+    enum class Kind {
+        cast,
+        negate,
+        abs,
+        magnitude,
+        clamp,
+        scale,
+        shift,
+        rewiden_u,
+        rewiden_s,
+        negate_halves,
+        negate_bytes,
+        screen_ge,
+        screen_gt,
+        screen_le
+    };
 
     Kind kind = Kind::cast;
     Scalar loaded = Scalar::u8;
@@ -18,7 +33,12 @@ struct Step {
 
     [[nodiscard]] bool is_identity() const { return kind == Kind::cast && loaded == result; }
 
-    /// Exact in every `FloatMode`, unless `x` is a subnormal or a NaN.
+    /// Whether it tests an absolute value, and so replaces any NaN.
+    [[nodiscard]] bool screens() const {
+        return kind == Kind::screen_ge || kind == Kind::screen_gt || kind == Kind::screen_le;
+    }
+
+    /// Exact in every `FloatMode`, unless `x` is a subnormal or the result a NaN.
     [[nodiscard]] Number apply(Number x) const;
 };
 

@@ -12,7 +12,8 @@ namespace miscue::reference {
 namespace {
 
 enum class Condition { thread, data, warp, block, argument };
-enum class MemberArithmetic { copy, negate, abs, max, distance, mul_add, mul_sub, divide };
+enum class MemberArithmetic { copy, negate, abs, max, distance, mul_add, mul_sub, divide, excess };
+enum class ReadBack { direct, own, spare };
 
 /// A scalar within a member: `width` bits, from bit `shift` of the value at `offset`.
 struct Leaf {
@@ -68,7 +69,7 @@ struct Selection {
 
     [[nodiscard]] std::string describe(std::size_t thread) const {
         const Pick pick = picks.at(thread);
-        std::string text = fmt::format("member {} of records[{}] =", pick.member, pick.record);
+        std::string text = fmt::format("{} of records[{}] =", pick.member, pick.record);
         for (std::size_t member = 0; member < member_offsets.size(); ++member) {
             std::string values;
             for (const Leaf& leaf : leaves) {
@@ -109,6 +110,18 @@ void draw_records(Selection& selection, std::size_t count, FloatRange range, Ran
     }
 }
 
+/// Then `x - last` can overflow only where `x < last`, and there the kernel does not compute it.
+void clear_signs_of_last_members(Selection& selection, std::size_t count) {
+    for (std::size_t record = 0; record < count; ++record) {
+        const std::size_t last = selection.start_of({record, selection.member_offsets.size() - 1});
+        for (const Leaf& leaf : selection.leaves) {
+            if (!is_signed_integer(leaf.stored.type)) continue;
+            const std::uint64_t bits = leaf.read(selection.records, last).bits;
+            leaf.write(selection.records, last, bits & low_bits(leaf.width) >> 1);
+        }
+    }
+}
+
 Bounded compute_leaf(MemberArithmetic arithmetic, Number x, Number last, FloatMode mode) {
     switch (arithmetic) {
         case MemberArithmetic::copy: break;
@@ -120,6 +133,7 @@ Bounded compute_leaf(MemberArithmetic arithmetic, Number x, Number last, FloatMo
         case MemberArithmetic::mul_sub: return multiply_add(x, last, negated(x), mode);
         case MemberArithmetic::divide:
             return quotient(x, is_float(x.type) ? last : whole(x.type, 7), mode);
+        case MemberArithmetic::excess: return {x < last ? whole(x.type, 0) : distance(x, last)};
     }
     return {x};
 }
@@ -155,12 +169,18 @@ std::vector<Input> pick_members(Selection& selection, const Parameters& paramete
     return {{"choices", choices.bytes}};
 }
 
-Output stored_members(const Selection& selection, std::size_t result_size,
-                      MemberArithmetic arithmetic, FloatMode mode) {
-    Output out{.name = "out", .record_size = result_size};
+/// A result for each thread, with nothing stored yet.
+Output untouched_results(std::string name, const Selection& selection, std::size_t result_size) {
+    Output out{.name = std::move(name), .record_size = result_size};
     for (const Leaf& leaf : selection.leaves) out.fields.push_back(leaf.stored);
     out.initial.assign(selection.picks.size() * result_size, poison);
     out.expected = out.initial;
+    return out;
+}
+
+Output stored_members(const Selection& selection, std::size_t result_size,
+                      MemberArithmetic arithmetic, FloatMode mode) {
+    Output out = untouched_results("out", selection, result_size);
     for (std::size_t i = 0; i < selection.picks.size(); ++i) {
         const Selection::Pick pick = selection.picks[i];
         const std::size_t chosen = selection.start_of(pick);
@@ -178,6 +198,31 @@ Output stored_members(const Selection& selection, std::size_t result_size,
     return out;
 }
 
+/// Two locals start as members 0 and 1. Bit 0 of a thread's pick sends member 2 to the first local
+/// instead of `out`, and bit 1 makes a pointer read `out` instead of a local.
+std::vector<Output> redirected_members(const Selection& selection, std::size_t result_size,
+                                       ReadBack read) {
+    Output out = untouched_results("out", selection, result_size);
+    Output seen = untouched_results("seen", selection, result_size);
+    for (std::size_t i = 0; i < selection.picks.size(); ++i) {
+        const std::size_t record = selection.picks[i].record;
+        const std::size_t which = selection.picks[i].member;
+        for (const Leaf& leaf : selection.leaves) {
+            const auto member = [&](std::size_t k) {
+                return leaf.read(selection.records, selection.start_of({record, k}));
+            };
+            const std::size_t at = i * result_size + leaf.stored.offset;
+            Number own = member(0);
+            Number global = load(out.initial, at, leaf.stored.type);
+            ((which & 1) != 0 ? own : global) = member(2);
+            const Number local = read == ReadBack::spare ? member(1) : own;
+            store(out.expected, at, global);
+            store(seen.expected, at, read != ReadBack::direct && (which & 2) != 0 ? global : local);
+        }
+    }
+    return {std::move(out), std::move(seen)};
+}
+
 }  // namespace
 
 Workload struct_split_workload(const Parameters& parameters, Random& random, FloatMode mode) {
@@ -189,7 +234,9 @@ Workload struct_split_workload(const Parameters& parameters, Random& random, Flo
                                                            {"distance", MemberArithmetic::distance},
                                                            {"mul_add", MemberArithmetic::mul_add},
                                                            {"mul_sub", MemberArithmetic::mul_sub},
-                                                           {"divide", MemberArithmetic::divide}});
+                                                           {"divide", MemberArithmetic::divide},
+                                                           {"excess", MemberArithmetic::excess},
+                                                           {"surplus", MemberArithmetic::excess}});
     const auto selection = std::make_shared<Selection>();
     for (const Parameters& leaf : parameters.objects("leaves")) {
         selection->leaves.emplace_back(leaf);
@@ -197,12 +244,27 @@ Workload struct_split_workload(const Parameters& parameters, Random& random, Flo
     selection->member_offsets = parameters.numbers("member_offsets");
     selection->record_size = parameters.count("record_size");
     draw_records(*selection, parameters.count("records"), floats_for(arithmetic), random);
+    if (arithmetic == MemberArithmetic::excess) {
+        clear_signs_of_last_members(*selection, parameters.count("records"));
+    }
 
     Workload workload{.inputs = pick_members(*selection, parameters, random)};
     workload.inputs.push_back({"records", selection->records});
-    Output out = stored_members(*selection, parameters.count("result_size"), arithmetic, mode);
-    out.explain = [selection](std::size_t thread) { return selection->describe(thread); };
-    workload.outputs.push_back(std::move(out));
+    const std::size_t result_size = parameters.count("result_size");
+    const bool redirects = parameters.has("read");
+    if (redirects) {
+        const auto read = parameters.one_of<ReadBack>(
+            "read",
+            {{"direct", ReadBack::direct}, {"own", ReadBack::own}, {"spare", ReadBack::spare}});
+        workload.outputs = redirected_members(*selection, result_size, read);
+    } else {
+        workload.outputs.push_back(stored_members(*selection, result_size, arithmetic, mode));
+    }
+    for (Output& out : workload.outputs) {
+        out.explain = [selection, lead = redirects ? "which =" : "member"](std::size_t thread) {
+            return fmt::format("{} {}", lead, selection->describe(thread));
+        };
+    }
     return workload;
 }
 

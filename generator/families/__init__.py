@@ -26,5 +26,6 @@ BUILDERS: Mapping[str, Mapping[str, Callable[[Choice], Kernel]]] = {
     "struct_split": {
         "original.cu.j2": struct_split.build_original,
         "select.cu.j2": struct_split.build_select,
+        "redirect.cu.j2": struct_split.build_redirect,
     },
 }

@@ -32,6 +32,12 @@ EDGES = {
     "mirror": "it is mirrored",
 }
 FILTERS = {"weighted": "a weighted sum", "mean": "the mean", "max": "the maximum"}
+CUT_LOOPS = {
+    "by2": "unrolled by 2",
+    "by3": "unrolled by 3",
+    "by5": "unrolled by 5",
+    "falling": "that counts down from zero",
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,9 @@ def build_filter(choice: Choice) -> Kernel:
     border = BORDERS[border_name]
     edge = choice.word("edge", EDGES)
     filter_name = choice.word("filter", FILTERS)
-    choice.word("loops", ("free", "rolled"))
+    loops = choice.word("loops", ("free", "rolled", *CUT_LOOPS))
+    most_taps = choice.number("taps", 1, 2 * LARGEST_RADIUS) if loops in CUT_LOOPS else 0
+    choice.require(not most_taps or border_name != "square", "only a 1D window can be cut")
     choice.require(pixel.element.bits <= 32, "a total has no room for 64-bit components")
     sides = choice.two_numbers("block", "x", 1024) if "block" in choice.values else border.block
     block = (*sides, 1)
@@ -67,10 +75,11 @@ def build_filter(choice: Choice) -> Kernel:
         if templated
         else "known only at run time, in dynamic shared memory"
     )
+    cut = f". A loop {CUT_LOOPS[loops]} reads at most {most_taps} pixels" if most_taps else ""
     return Kernel(
         summary=f"Takes {FILTERS[filter_name]} of each pixel's window in an image of `{pixel}`, "
         f"from a tile with a border {border.clause}. The radius is {sized_by}; "
-        f"beyond the image, {EDGES[edge]}",
+        f"beyond the image, {EDGES[edge]}{cut}",
         grid=grid_over((width, height, len(radii)), block),
         block=block,
         arguments=[
@@ -90,6 +99,7 @@ def build_filter(choice: Choice) -> Kernel:
             "filter": filter_name,
             "radii": radii,
             "largest_radius": labels[-1] if templated else max(radii),
+            **({"most_taps": most_taps} if most_taps else {}),
         },
         context={
             **choice.values,
@@ -98,6 +108,7 @@ def build_filter(choice: Choice) -> Kernel:
             "block": block,
             "templated": templated,
             "labels": labels,
+            "most_taps": most_taps,
         },
         shared_bytes=0 if templated else max(tiles),
     )

@@ -37,6 +37,11 @@ CHANGES = {
     "swap": "swaps with its mirror image",
     "reverse": "reverses the bytes of",
 }
+MAGNITUDES = {
+    "mask": "({unsigned})((({unsigned})x ^ ({unsigned})(x >> {top})) - ({unsigned})(x >> {top}))",
+    "ternary": "x < 0 ? ({unsigned})(0 - ({unsigned})x) : ({unsigned})x",
+    "llabs": "({unsigned})llabs((long long)x)",
+}
 WRITE_HOMES = {"register": "a local", "shared": "shared memory", "global": "global memory"}
 FIELD_HOMES = {"local": "a local array", "shared": "shared memory", "global": "global memory"}
 
@@ -97,16 +102,25 @@ def build_read(choice: Choice) -> Kernel:
     choice.require(result == view.lane or not view.lane.is_float, "a float lane is stored as it is")
     choice.require(method != "memory" or step.name == "plain", "memory holds no computed value")
     source = pointer(f"const {view.lane}", "in") if method == "memory" else _source(view, step)
+    magnitude = _magnitude_of(choice, view.lane)
+    stored = f"the magnitude of {INDICES[view.index]}" if magnitude else INDICES[view.index]
     return Kernel(
         summary=f"Each thread loads one `{view.whole}`{step.clause}, reads it as `{view.lane}` "
-        f"{METHODS[method]}, and stores {INDICES[view.index]} as `{result}`",
+        f"{METHODS[method]}, and stores {stored} as `{result}`",
         grid=(view.blocks, 1, 1),
         block=(BLOCK, 1, 1),
         arguments=[source, *view.arguments, pointer(str(result), "out")],
-        parameters={"action": "read", **step.parameters, **view.parameters, "result": result.name},
+        parameters={
+            "action": "read",
+            **step.parameters,
+            **view.parameters,
+            "result": result.name,
+            **({"magnitude": view.lane.as_unsigned.name} if magnitude else {}),
+        },
         context={
             **_lane_context(view, step, method),
             "conversion": expressions.cast(view.lane, result, ""),
+            "magnitude": magnitude,
             "reads": method != "memory",
             "writes": False,
         },
@@ -190,6 +204,16 @@ def _method_of(choice: Choice, view: View) -> str:
     }
     choice.require(possible.get(method, True), "the method does not apply to these types")
     return method
+
+
+def _magnitude_of(choice: Choice, lane: Scalar) -> str:
+    """The unsigned magnitude of a lane `x`; empty unless the group has the axis `magnitude`."""
+    if "magnitude" not in choice.values:
+        return ""
+    form = choice.word("magnitude", MAGNITUDES)
+    choice.require(not lane.is_float and not lane.is_unsigned, "a magnitude needs a signed integer")
+    choice.require(form != "llabs" or lane.bits < 64, "`llabs` of the lowest value is undefined")
+    return MAGNITUDES[form].format(unsigned=lane.as_unsigned, top=lane.bits - 1)
 
 
 def _loads_vector(view: View, step: Step) -> bool:

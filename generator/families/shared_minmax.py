@@ -77,7 +77,8 @@ def build_reduce(choice: Choice) -> Kernel:
     idle = choice.word("idle", IDLE)
     memory = choice.word("memory", ("static", "dynamic"))
     output = choice.word("output", OUTPUTS)
-    choice.word("compare", ("call", "ternary", "if"))
+    floored = choice.word("compare", ("call", "ternary", "if", "relu")) == "relu"
+    choice.require(not floored or scalar.name == "i32", "the ReLU intrinsics take `int`")
     by_warp = reduction in WARP_REDUCTIONS
     choice.require(not by_warp or block % WARP == 0, "the full mask needs whole warps")
     choice.require(
@@ -94,8 +95,8 @@ def build_reduce(choice: Choice) -> Kernel:
     entries = block // WARP if by_warp else block
     return Kernel(
         summary=f"A block takes `{scalar}` values{step.clause}, {LOADS[load]}, and finds their "
-        f"minimum and maximum {REDUCTIONS[reduction]}, through {memory} shared memory; idle "
-        f"threads {IDLE[idle]}. {OUTPUTS[output]}",
+        f"minimum and maximum{', floored at zero,' if floored else ''} {REDUCTIONS[reduction]}, "
+        f"through {memory} shared memory; idle threads {IDLE[idle]}. {OUTPUTS[output]}",
         grid=(blocks, 1, 1),
         block=(block, 1, 1),
         arguments=[
@@ -111,6 +112,7 @@ def build_reduce(choice: Choice) -> Kernel:
             "span": block * items * (BLOCKS_PER_ATOMIC if output == "atomic" else 1),
             "output": output,
             "result": result.name,
+            **({"floored": True} if floored else {}),
         },
         context={
             **choice.values,

@@ -1,6 +1,6 @@
 """`struct_split`: each thread picks one member of a struct, and stores it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generator import expressions
 from generator.c_types import Scalar
@@ -64,6 +64,14 @@ ARITHMETIC = {
     "mul_add": "its product with the last member, plus 5",
     "mul_sub": "its product with the last member, less itself",
     "divide": "its quotient by the last member (floats) or by 7 (integers)",
+    "excess": "zero if it is less than the last member, and else their difference",
+    "surplus": "its difference from the last member if it is greater, and else zero",
+}
+REDIRECT_MEMBERS = 4
+READS = {
+    "direct": "the local",
+    "own": "the local or the global, through a second pointer",
+    "spare": "another local or the global, through a second pointer",
 }
 
 
@@ -117,14 +125,19 @@ def build_select(choice: Choice) -> Kernel:
     _check(choice, member, has_half)
 
     record = lay_out_record(member, count, layout)
-    result = unpacked(member, "Result") if any(leaf.bits for leaf in member.leaves) else member
+    part = choice.values.get("part", "whole")
+    if part != "whole":
+        member = _only_leaf(choice, member)
+    converted = part != "whole" or any(leaf.bits for leaf in member.leaves)
+    result = unpacked(member, "Result") if converted else member
     names = [f"members[{k}]" for k in range(count)] if select == "index" else MEMBER_NAMES[:count]
     which = stable_hash(choice.name) % count
     records = {"constant": CONSTANT_RECORDS, "parameter": 1}.get(home, count * BLOCK)
     return Kernel(
         summary=f"A struct of {count} `{member}`{LAYOUTS[layout]} is {HOMES[home]}; "
         f"{CONDITIONS[condition]} picks a member by {SELECTIONS[select]}, "
-        f"and the thread stores {ARITHMETIC[arithmetic]}",
+        f"and the thread stores {ARITHMETIC[arithmetic]}"
+        + ("" if part == "whole" else f" (only the field `{part}`)"),
         grid=(count, 1, 1),
         block=(BLOCK, 1, 1),
         arguments=[*_inputs(home, condition, which), pointer(str(result), "out")],
@@ -157,8 +170,54 @@ def build_select(choice: Choice) -> Kernel:
     )
 
 
+def build_redirect(choice: Choice) -> Kernel:
+    member = _member_of(choice)
+    select = choice.word("select", ("if", "ternary", "reference"))
+    condition = choice.word("condition", ("thread", "data", "warp", "block"))
+    read = choice.word("read", READS)
+    choice.require(
+        all(not leaf.bits and leaf.scalar.name != "f16" for leaf in member.leaves),
+        "the member may hold no bit-field or half",
+    )
+    record = lay_out_record(member, REDIRECT_MEMBERS, "natural")
+    return Kernel(
+        summary=f"Each thread stores a `{member}` in a local or in global memory, which "
+        f"{CONDITIONS[condition]} picks by {SELECTIONS[select]}. Then it reads {READS[read]}",
+        grid=(REDIRECT_MEMBERS, 1, 1),
+        block=(BLOCK, 1, 1),
+        arguments=[
+            *_inputs("global", condition, 0),
+            pointer(str(member), "out"),
+            pointer(str(member), "seen"),
+        ],
+        parameters={
+            **_shape_parameters(member, member, record),
+            "blocks": REDIRECT_MEMBERS,
+            "block": BLOCK,
+            "records": REDIRECT_MEMBERS * BLOCK,
+            "reversed": False,
+            "condition": condition,
+            "arithmetic": "copy",
+            "read": read,
+        },
+        context={
+            **choice.values,
+            "member": member,
+            "definitions": member.definitions,
+            "count": REDIRECT_MEMBERS,
+            "record_size": record.size,
+        },
+    )
+
+
 def _member_of(choice: Choice) -> DataType:
     return resolve_type(choice.word("member", type_names(choice.types)), choice.types)
+
+
+def _only_leaf(choice: Choice, member: DataType) -> DataType:
+    """The same type, of which the kernel and the reference use only the axis `part`."""
+    leaves = {leaf.path.removeprefix("."): leaf for leaf in member.leaves}
+    return replace(member, leaves=(leaves[choice.word("part", leaves)],))
 
 
 def _check(choice: Choice, member: DataType, has_half: bool) -> None:
@@ -173,8 +232,8 @@ def _check(choice: Choice, member: DataType, has_half: bool) -> None:
         "an array has no gaps between members",
     )
     choice.require(
-        not has_half or choice.text("arithmetic") not in ("mul_sub", "divide"),
-        "that arithmetic is not exact on halves",
+        not has_half or choice.text("arithmetic") not in ("mul_sub", "divide", "excess", "surplus"),
+        "that arithmetic has no exact form on halves",
     )
 
 
@@ -253,4 +312,9 @@ def _compute(scalar: Scalar, arithmetic: str, x: str, y: str) -> str:
             return expressions.with_product(scalar, "{0} * {1} - {0}", x, y)
         case "divide":
             return f"{x} / {y if scalar.is_float else 7}"
+        # These may subtract signed values: the reference keeps the last member at or above zero.
+        case "excess":
+            return f"{x} < {y} ? 0 : {x} - {y}"
+        case "surplus":
+            return f"{x} > {y} ? {x} - {y} : 0"
     return x

@@ -75,6 +75,20 @@ class CommandTest(unittest.TestCase):
         self.generate(FAMILY + '[[groups.select.additions]]\nmember = "f64"\n')
         self.assertLess(before.items(), self.seeds().items())
 
+    def test_a_group_with_its_own_pool_leaves_other_batches_alone(self) -> None:
+        def batches() -> dict[str, str]:
+            manifest = json.loads((self.out / "manifest.json").read_text())
+            return {case["name"]: case["batch"] for case in manifest["cases"]}
+
+        self.generate()
+        before = batches()
+        later = FAMILY[FAMILY.index("[groups.select]") :].replace("groups.select", "groups.later")
+        later = later.replace("quick = 1", 'pool = "later"').replace('"{member}', '"later-{member}')
+        self.assertEqual(self.generate(FAMILY + later), (0, ""))
+        self.assertLess(before.items(), batches().items())
+        added = {batch for name, batch in batches().items() if name not in before}
+        self.assertEqual(added, {f"struct_split/later-{k}" for k in (1, 2, 3)})
+
     def test_removes_its_stale_sources_and_nothing_else(self) -> None:
         self.generate()
         foreign = self.out / "struct_split/mine.cu"
@@ -93,6 +107,7 @@ class CommandTest(unittest.TestCase):
             ("batch_size = 2", "", "`batch_size`: is missing"),
             ("batch_size = 2", "batch_size = 0", "`batch_size`: must be at least 1"),
             ("quick = 1", 'quick = "1"', "`groups.select.quick`: must be an integer"),
+            ("quick = 1", 'pool = "quick"', "`groups.select.pool`: must be a word"),
             ("quick = 1", "quik = 1", "did you mean `quick`"),
             ('"switch"]', '"swich"]', "`groups.select.axes.select`: unknown value `swich`"),
             ('"switch"]', '"if"]', "`groups.select.axes.select`: repeats a value"),

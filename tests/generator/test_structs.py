@@ -36,6 +36,13 @@ class StructsTest(unittest.TestCase):
         self.assertEqual([(x.offset, x.shift) for x in bits.leaves], [(0, 0), (0, 5), (2, 0)])
         self.assertEqual([leaf.offset for leaf in unpacked(bits, "Result").leaves], [0, 2, 4])
 
+    def test_a_packed_struct_has_no_padding_but_may_be_followed_by_some(self) -> None:
+        frame = resolve("frame", wire=["packed", "i8 a", "i16 b"], frame=["wire head", "u16 c"])
+        self.assertEqual([leaf.offset for leaf in frame.leaves], [0, 1, 4])
+        self.assertEqual([item.packed for item in frame.definitions], [True, False])
+        with self.assertRaisesRegex(DataError, "must be a plain scalar"):
+            resolve("wire", wire=["packed", "f32x2 at"])
+
     def test_refuses_bad_fields(self) -> None:
         problems = {
             "u8": "is not `type name`",

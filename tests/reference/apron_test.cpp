@@ -79,5 +79,10 @@ TEST(Apron, TheBoundOfAFloatSumHoldsTheFusedSumAndIsTight) {
     }
 }
 
+TEST(Apron, ACutWindowKeepsItsFirstPixels) {
+    expect_window(R"({"most_taps": 7})", "aaaaabc");
+    expect_window(R"({"most_taps": 7, "radii": [1]})", "aab");
+}
+
 }  // namespace
 }  // namespace miscue::reference

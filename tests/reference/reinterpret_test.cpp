@@ -71,5 +71,25 @@ TEST(Reinterpret, RefusesLanesOutsideTheWhole) {
     EXPECT_THROW(seen_as(R"({"lane": "u64"})"), std::invalid_argument);
 }
 
+TEST(Reinterpret, TheMagnitudeOfTheLowestLaneIsPositive) {
+    const Workload workload = seen_as(R"({"magnitude": "u16", "result": "f32"})");
+    const auto lanes = given<std::int16_t>(workload, "in");
+    const auto out = expected<float>(workload, "out");
+    for (std::size_t i = 0; i < lanes.size(); ++i) ASSERT_EQ(out.at(i), std::abs(lanes[i]));
+    EXPECT_THAT(out, testing::Contains(32768.0F));
+}
+
+TEST(Reinterpret, APackedNegationBorrowsNothingFromTheNextLane) {
+    const Workload halves = seen_as(R"({"step": "vneg2"})");
+    auto shorts = given<std::uint16_t>(halves, "in");
+    for (std::uint16_t& value : shorts) value = static_cast<std::uint16_t>(-value);
+    EXPECT_EQ(expected<std::uint16_t>(halves, "out"), shorts);
+
+    const Workload quarters = seen_as(R"({"step": "vneg4"})");
+    auto bytes = given<std::uint8_t>(quarters, "in");
+    for (std::uint8_t& value : bytes) value = static_cast<std::uint8_t>(-value);
+    EXPECT_EQ(expected<std::uint8_t>(quarters, "out"), bytes);
+}
+
 }  // namespace
 }  // namespace miscue::reference

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <set>
 
@@ -79,6 +80,43 @@ TEST(SharedMinmax, AtomicsStartFromTheIdentityOfTheWiderType) {
     EXPECT_THAT(values_in<int>(named(workload.outputs, "out_high").initial),
                 testing::Each(-0x7fffffff - 1));
     EXPECT_THAT(expected<int>(workload, "out_low"), testing::Contains(-128));
+}
+
+TEST(SharedMinmax, FlooredValuesTieAtZero) {
+    const Workload workload =
+        reduced(R"({"loaded": "i32", "type": "i32", "result": "i32", "floored": true})");
+    auto in = given<int>(workload, "in");
+    for (int& value : in) value = std::max(value, 0);
+    for (std::ptrdiff_t i = 0; i < 8; ++i) {
+        const auto span = span_at(in, i);
+        EXPECT_EQ(expected<int>(workload, "out_high").at(i), std::ranges::max(span));
+        EXPECT_EQ(expected<int>(workload, "out_place").at(i),
+                  100 * i + (std::ranges::min_element(span) - span.begin()));
+    }
+    EXPECT_THAT(expected<int>(workload, "out_high"), testing::Contains(0));
+}
+
+TEST(SharedMinmax, AScreenReplacesTheNanThatEachSpanHas) {
+    const Workload workload =
+        reduced(R"({"step": "screen_ge", "loaded": "f32", "type": "f32", "result": "f32"})");
+    const auto in = given<float>(workload, "in");
+    for (std::ptrdiff_t i = 0; i < 8; ++i) {
+        auto span = span_at(in, i);
+        ASSERT_EQ(std::erase_if(span, [](float value) { return std::isnan(value); }), 1);
+        span.push_back(7);
+        EXPECT_EQ(expected<float>(workload, "out_low").at(i), std::ranges::min(span));
+        EXPECT_EQ(expected<float>(workload, "out_high").at(i), std::ranges::max(span));
+    }
+}
+
+TEST(SharedMinmax, TheLowestIntegerPassesOnlyAnUpperBound) {
+    const auto lows = [](const std::string& step) {
+        const nlohmann::json changes{
+            {"step", step}, {"loaded", "i32"}, {"type", "i32"}, {"result", "i32"}};
+        return expected<int>(reduced(changes.dump()), "out_low");
+    };
+    EXPECT_THAT(lows("screen_le"), testing::Each(-0x7fffffff - 1));
+    EXPECT_THAT(lows("screen_gt"), testing::Each(testing::Ne(-0x7fffffff - 1)));
 }
 
 }  // namespace

@@ -119,5 +119,36 @@ TEST(StructSplit, RefusesBadParametersByName) {
     refuses(R"({"member_offsets": [2, 7]})", "outside its buffer");
 }
 
+TEST(StructSplit, AFlooredDifferenceOverflowsOnlyWhereItIsNotComputed) {
+    const Workload workload = split(R"({"arithmetic": "excess"})");
+    int overflows = 0;
+    expect_members(workload, [&](const auto& records, std::size_t i) {
+        const int difference = i % 2 == 0 ? records[i].first - records[i].second : 0;
+        overflows += difference < -32768 ? 1 : 0;
+        return std::max(difference, 0);
+    });
+    EXPECT_GT(overflows, 0);
+}
+
+TEST(StructSplit, ARedirectedStoreReachesOnlyItsTarget) {
+    constexpr int untouched = 0xa5a5;
+    for (const std::string_view read : {"direct", "own", "spare"}) {
+        const nlohmann::json changes{{"read", read},
+                                     {"member_offsets", {0, 2, 4, 6}},
+                                     {"leaves", {{{"name", ""}, {"type", "u16"}}}}};
+        const Workload workload = split(changes.dump());
+        const auto members = given<std::uint16_t>(workload, "records");
+        const auto out = expected<std::uint16_t>(workload, "out");
+        const auto seen = expected<std::uint16_t>(workload, "seen");
+        for (std::size_t i = 0; i < 128; ++i) {
+            const int stored = members.at(4 * i + 2);
+            const int own = i % 2 == 1 ? stored : members.at(4 * i);
+            const int local = read == "spare" ? members.at(4 * i + 1) : own;
+            ASSERT_EQ(out.at(i), i % 2 == 1 ? untouched : stored);
+            ASSERT_EQ(seen.at(i), read != "direct" && i % 4 >= 2 ? out.at(i) : local) << read;
+        }
+    }
+}
+
 }  // namespace
 }  // namespace miscue::reference
