@@ -4,9 +4,11 @@
 #include <sys/file.h>
 
 #include <cerrno>
+#include <fstream>
 #include <tuple>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
@@ -22,11 +24,26 @@ constexpr const char* junit_file = "junit.xml";
 constexpr const char* findings_file = "findings.jsonl";
 constexpr const char* run_file = "run.json";
 
+/// This miscue cannot tell which files belong to such a run, nor write it again.
+void refuse_newer_results(const fs::path& file) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) return;
+    std::ifstream stream(file);
+    std::string line;
+    std::getline(stream, line);
+    const auto first = nlohmann::json::parse(line, nullptr, false);
+    const auto schema = first.find("schema");
+    if (schema == first.end() || !schema->is_number() || *schema <= results_schema) return;
+    throw UsageError(fmt::format("`{}` is of a newer format, and is not replaced", file.string()),
+                     "remove it, or give another `--out`");
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path folder)
     : folder_(std::move(folder)), results_path_(folder_ / "results.jsonl") {
     create_folders(folder_);
+    refuse_newer_results(results_path_);
     results_ =
         Descriptor(::open(results_path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
     if (!results_) throw_system_error(fmt::format("write `{}`", results_path_.string()), errno);
@@ -34,6 +51,7 @@ OutputFolder::OutputFolder(fs::path folder)
         throw UsageError(fmt::format("another run is writing to `{}`", folder_.string()),
                          "give this one its own `--out`");
     }
+    write_file(folder_ / unfinished_file, "");
     std::ignore = ::ftruncate(results_.get(), 0);
     for (const char* stale : {junit_file, findings_file, run_file, page_file, summary_file}) {
         std::error_code ignored;
@@ -59,6 +77,8 @@ void OutputFolder::finish(const RunRecord& run, const std::vector<Finding>& find
     write_file_atomically(folder_ / findings_file, findings_lines(saved.findings()));
     write_file_atomically(folder_ / junit_file, junit_xml(run));
     write_file_atomically(folder_ / run_file, run_json(run));
+    std::error_code ignored;
+    fs::remove(folder_ / unfinished_file, ignored);
     write_pages(folder_, run, saved.findings(), comparison, trend);
 }
 

@@ -11,11 +11,15 @@
 
 namespace miscue {
 
+/// It lies beside `results.jsonl` until the run ends, which tells a killed run from results that
+/// were kept or made on their own.
+inline constexpr const char* unfinished_file = "results.unfinished";
+
 /// The files of one run. Every function throws `SetupError` if it cannot write.
 class OutputFolder {
 public:
     /// Replaces the files of an earlier run, and no others. Throws `UsageError` if a run that is
-    /// still going has the folder.
+    /// still going has the folder, or its results are of a newer format.
     explicit OutputFolder(std::filesystem::path folder);
 
     /// The verdict is in `results.jsonl` when this returns.

@@ -151,6 +151,14 @@ void require_usable_request(const Candidates& candidates) {
     if (objection != nullptr) throw UsageError(*objection);
 }
 
+/// Whether some toolkits fail to compile files that are no whole program, and others compile them.
+bool is_about_compiling(const Candidates& candidates) {
+    const auto any = [&](auto test) {
+        return std::ranges::any_of(candidates, test, &Candidate::typical);
+    };
+    return any(&Attempt::lacks_main) && any(&Attempt::fails);
+}
+
 std::vector<Gap> missing_releases(const Candidates& candidates) {
     std::vector<Version> present;
     for (const Candidate& c : candidates) present.push_back(Version::parse(c.toolkit.version));
@@ -166,6 +174,14 @@ std::vector<Gap> missing_releases(const Candidates& candidates) {
 Bisection bisect_program(const Request& request) {
     Candidates candidates = candidates_of(request);
     try_until_settled(candidates, request);
+    if (is_about_compiling(candidates)) {
+        Request compile_only = request;
+        compile_only.program.flags.emplace_back("-c");
+        Bisection bisection = bisect_program(compile_only);
+        bisection.not_covered.emplace_back(
+            "there is no `main`, so it was only compiled, with `-c`");
+        return bisection;
+    }
     if (request.on_progress) request.on_progress("blaming, and pairing PTX with ptxas");
     blame_failed_builds(candidates, request);
     require_usable_request(candidates);

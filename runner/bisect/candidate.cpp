@@ -7,6 +7,7 @@
 #include "runner/bundle/sweep.hpp"
 #include "runner/program/compiled_file.hpp"
 #include "runner/program/diagnostics.hpp"
+#include "runner/program/linker.hpp"
 
 namespace miscue::bisect {
 namespace {
@@ -65,6 +66,7 @@ Attempt Attempt::stopped_by(const Error& error) {
     if (const auto* usage = dynamic_cast<const UsageError*>(&error)) {
         attempt.answer.verdict = Verdict::unsupported;
         attempt.bad_usage = *usage;
+        attempt.lacks_main = dynamic_cast<const MissingMain*>(usage) != nullptr;
     }
     return attempt;
 }

@@ -20,6 +20,7 @@ struct Attempt {
     std::optional<WrongLaunch> wrong_launch;
     bool builds = false;                  ///< For every arch.
     std::optional<UsageError> bad_usage;  ///< The toolkit's objection to the flags or the files.
+    bool lacks_main = false;
 
     /// An attempt that counts as neither a pass nor a failure.
     static Attempt stopped_by(const Error& error);

@@ -100,10 +100,11 @@ void compare_write_files(const fs::path& out, const RunRecord& run, const Compar
 
 ExitCode compare_command(const Settings& settings, const CompareRequest& request) {
     auto [old_side, new_side] = compare_sides(request);
-    const RunRecord old_run = read_run(old_side.name);
+    const RunRecord old_run = read_run_or_results(old_side.name);
     std::error_code ignored;
     std::optional<RunRecord> other_run;
-    if (!fs::equivalent(old_side.name, new_side.name, ignored)) other_run = read_run(new_side.name);
+    if (!fs::equivalent(old_side.name, new_side.name, ignored))
+        other_run = read_run_or_results(new_side.name);
     old_side.run = &old_run;
     new_side.run = other_run ? &*other_run : &old_run;
     if (request.runs.size() == 1 && request.toolkits.empty()) {
@@ -116,15 +117,17 @@ ExitCode compare_command(const Settings& settings, const CompareRequest& request
         }
         old_side.toolkit = toolkits[0];
         new_side.toolkit = toolkits[1];
-        // A scan names the toolkit in use first, though it may be the newer.
-        if (old_run.kind == "scan" && !old_run.toolkits.empty() &&
+        // A scan or a night names the toolkit in use first, though it may be the newer.
+        if ((old_run.kind == "scan" || old_run.kind == "nightly") && !old_run.toolkits.empty() &&
             old_run.toolkits[0].name == toolkits[1]) {
             std::swap(old_side.toolkit, new_side.toolkit);
         }
     }
 
-    const Comparison comparison =
-        compare_and_accept(old_side, new_side, settings.baseline, request);
+    Comparison comparison = compare_and_accept(old_side, new_side, settings.baseline, request);
+    for (const Side& side : {old_side, new_side}) {
+        if (is_unfinished_run(side.name)) add_once(comparison.notes, side.run->warnings.at(0));
+    }
     if (!request.out.empty())
         compare_write_files(request.out, *new_side.run, comparison, settings.history);
     fmt::print("{}", request.as_json ? comparison_json(comparison) : comparison_text(comparison));

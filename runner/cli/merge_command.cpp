@@ -17,7 +17,15 @@
 namespace miscue {
 namespace {
 
-ExitCode merge_command(const Settings& settings, const Words& folders) {
+constexpr std::uint64_t merge_any_growth = UINT64_MAX;
+
+struct MergeRequest {
+    Words folders;
+    std::uint64_t most_growth = merge_any_growth;
+};
+
+ExitCode merge_command(const Settings& settings, const MergeRequest& request) {
+    const Words& folders = request.folders;
     if (folders.empty()) {
         throw UsageError("no shard was named", "write `miscue merge DIR... --out DIR`");
     }
@@ -26,7 +34,10 @@ ExitCode merge_command(const Settings& settings, const Words& folders) {
     const auto [run, problems] = merge_runs({folders.begin(), folders.end()}, settings.out);
     const std::vector<Finding> findings = group_findings(run.results);
     std::optional<ScanDecision> scan;
-    if (run.kind == "scan") scan = decide_scan(run, settings.baseline);
+    std::optional<double> most_growth;
+    if (request.most_growth != merge_any_growth)
+        most_growth = static_cast<double>(request.most_growth);
+    if (run.kind == "scan") scan = decide_scan(run, settings.baseline, most_growth);
     std::optional<Trend> trend;
     if (!settings.history.empty() && problems.empty()) {
         record_run(settings.history, run);
@@ -59,14 +70,16 @@ ExitCode merge_command(const Settings& settings, const Words& folders) {
 }  // namespace
 
 Subcommand merge_subcommand() {
-    const auto folders = std::make_shared<Words>();
+    const auto request = std::make_shared<MergeRequest>();
     return {
         .name = "merge",
         .summary = "Join the results of shards into those of one run",
         .examples = "  miscue merge shard-1 shard-2 shard-3 --out whole",
         .setting_keys = {"out", "baseline", "history"},
-        .options = {{"shards", "DIR...", "The folders that the shards wrote", folders.get()}},
-        .run = [folders](const Settings& settings) { return merge_command(settings, *folders); }};
+        .options = {{"shards", "DIR...", "The folders that the shards wrote", &request->folders},
+                    {"--max-growth", "PERCENT", "No-go if a scan's measure grew by more",
+                     &request->most_growth}},
+        .run = [request](const Settings& settings) { return merge_command(settings, *request); }};
 }
 
 }  // namespace miscue

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/support/text.hpp"
+#include "runner/upgrade/compare_runs.hpp"
 #include "runner/upgrade/decision.hpp"
 
 namespace miscue {
@@ -104,6 +105,10 @@ void Night::decide() {
                    contains(entry, fmt::format("`{}`", change.finding.signature));
         });
     });
+    for (const Gap& gap : comparison_.gaps) {
+        if (!gap.accepted.empty()) continue;
+        add_once(record_.warnings, fmt::format("{}{}", recorded_gap_mark, gap.reason));
+    }
     upgrade::decide(comparison_);
     const bool ran_machine_code = std::ranges::any_of(
         record_.results, [](const Result& cell) { return cell.engine > EngineKind::ptx; });

@@ -43,6 +43,11 @@ std::optional<Comparison> report_comparison(const ReportRequest& request, const 
     if (request.most_growth != report_any_growth)
         most_growth = static_cast<double>(request.most_growth);
     if (old_run == nullptr && request.toolkits.empty()) {
+        if (run.kind == "nightly" && run.toolkits.size() == 2) {
+            return compare_runs({&run, run.toolkits[0].name, request.folder},
+                                {&run, run.toolkits[1].name, request.folder}, settings.baseline,
+                                most_growth);
+        }
         if (run.kind != "scan" || run.toolkits.empty()) return std::nullopt;
         const ScanDecision decided = decide_scan(run, settings.baseline, most_growth);
         const Comparison* deciding = decided.deciding();
@@ -58,9 +63,9 @@ std::optional<Comparison> report_comparison(const ReportRequest& request, const 
 
 ExitCode report_command(const Settings& settings, const ReportRequest& request) {
     check_report_request(request);
-    const RunRecord run = read_run(request.folder);
+    const RunRecord run = read_run_or_results(request.folder);
     std::optional<RunRecord> old_run;
-    if (!request.against.empty()) old_run = read_run(request.against);
+    if (!request.against.empty()) old_run = read_run_or_results(request.against);
     const auto comparison =
         report_comparison(request, settings, run, old_run ? &*old_run : nullptr);
     if (!comparison && !settings.baseline.empty()) {

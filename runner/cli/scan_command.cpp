@@ -10,6 +10,7 @@
 #include "reports/page/pages.hpp"
 #include "reports/progress.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/decision_code.hpp"
 #include "runner/cli/workspace.hpp"
 #include "runner/history/history.hpp"
 #include "runner/matrix/version.hpp"
@@ -109,8 +110,7 @@ ExitCode scan_command(const ScanFlags& flags, const Settings& settings) {
         const Trend trend = trend_up_to(settings.history, run);
         write_pages(settings.out, run, findings, decided.deciding(), &trend);
     }
-    if (decided.decision == Decision::undecided) return ExitCode::could_not_run;
-    return decided.decision == Decision::go ? ExitCode::nothing_wrong : ExitCode::something_wrong;
+    return decided.is_clean_shard ? ExitCode::nothing_wrong : exit_code_of(decided.decision);
 }
 
 }  // namespace

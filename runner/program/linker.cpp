@@ -39,8 +39,8 @@ void append_words(Words& words, const Words& more) {
 void refuse_hopeless_link(const NvccRun& run, bool is_sanitised) {
     if (!run.failed) return;
     if (std::ranges::count(undefined_symbols_in(run.messages), "main") > 0) {
-        throw UsageError("the program has no `main`",
-                         "name all of its files, or add `-- -c` to check only the build");
+        throw MissingMain("the program has no `main`",
+                          "name all of its files, or add `-- -c` to check only the build");
     }
     for (const std::string_view line : split(run.messages, '\n')) {
         const bool is_missing = contains(line, ": cannot find ") ||

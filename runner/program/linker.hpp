@@ -4,10 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "base/support/error.hpp"
 #include "base/support/memo.hpp"
 #include "runner/program/workshop.hpp"
 
 namespace miscue {
+
+/// Every file compiled, and none has a `main`.
+struct MissingMain : UsageError {
+    using UsageError::UsageError;
+};
 
 struct DeviceLinkResult {
     std::optional<FailedBuild> failed;

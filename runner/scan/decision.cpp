@@ -17,6 +17,17 @@ std::size_t files_built(const RunRecord& run, const std::string& toolkit) {
         run.results, [&](const Result& cell) { return cell.toolkit == toolkit && cell.measures; });
 }
 
+std::string clean_shard_text(const RunRecord& run) {
+    return fmt::format("nothing is wrong in shard {}/{}, and `miscue merge` decides for the whole",
+                       run.shard.index, run.shard.count);
+}
+
+/// Its one open gap is then that it is a shard.
+bool is_of_clean_shard(const Comparison& comparison, const RunRecord& run) {
+    return run.shard.count > 1 && comparison.decision == Decision::undecided &&
+           std::ranges::count_if(comparison.gaps, &std::string::empty, &Gap::accepted) == 1;
+}
+
 ScanDecision decide_alone(const RunRecord& run, const Baseline& baseline) {
     const std::string& toolkit = run.toolkits.front().name;
     std::set<std::string> blocking;
@@ -40,6 +51,11 @@ ScanDecision decide_alone(const RunRecord& run, const Baseline& baseline) {
         return decided(Decision::no_go,
                        fmt::format("{} ({}{})", count_of(blocking.size(), "finding"),
                                    blocking.size() > 1 ? "such as " : "", *blocking.begin()));
+    }
+    if (run.shard.count > 1 && untested == 0) {
+        ScanDecision of_shard = decided(Decision::undecided, clean_shard_text(run));
+        of_shard.is_clean_shard = true;
+        return of_shard;
     }
     const std::size_t built = files_built(run, toolkit);
     if (built == 0) return decided(Decision::undecided, "no file was built");
@@ -65,7 +81,7 @@ const Comparison* ScanDecision::deciding() const {
 ScanDecision decide_scan(const RunRecord& run, const std::filesystem::path& baseline,
                          std::optional<double> most_growth_percent) {
     if (run.toolkits.size() == 1) return decide_alone(run, Baseline::read(baseline));
-    ScanDecision decided{.decision = Decision::go};
+    ScanDecision decided{.decision = Decision::go, .is_clean_shard = true};
     const Side old_side{&run, run.toolkits.front().name, run.toolkits.front().name};
     for (std::size_t i = 1; i < run.toolkits.size(); ++i) {
         const std::string& name = run.toolkits[i].name;
@@ -75,6 +91,11 @@ ScanDecision decide_scan(const RunRecord& run, const std::filesystem::path& base
         if (comparison.decision == Decision::go && (cut_short || files_built(run, name) == 0)) {
             comparison.decision = Decision::undecided;
             comparison.why = cut_short ? "the scan was cut short" : "no file was built";
+        }
+        if (is_of_clean_shard(comparison, run)) {
+            comparison.why = clean_shard_text(run);
+        } else {
+            decided.is_clean_shard = false;
         }
         if (decided.decision != Decision::no_go && comparison.decision != Decision::go) {
             decided.decision = comparison.decision;

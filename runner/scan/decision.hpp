@@ -18,6 +18,8 @@ struct ScanDecision {
     Comparison alone;  ///< For one toolkit: just its name, the decision and why.
     Decision decision = Decision::undecided;  ///< The worst of them.
     std::string line;                         ///< The decision and why.
+    /// It is undecided only because this is one shard of several.
+    bool is_clean_shard = false;
 
     /// The last of the comparisons that have this decision, or else `alone`. Never null.
     [[nodiscard]] const Comparison* deciding() const;

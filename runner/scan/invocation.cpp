@@ -32,6 +32,13 @@ std::string program_named(const Words& words, WordIterator word) {
     return fs::path(*word).filename();
 }
 
+/// The command in `sh -c COMMAND`.
+Words without_shell(const Words& words) {
+    const std::string name = fs::path(words.front()).filename();
+    const bool is_shell = words.size() == 3 && (name == "sh" || name == "bash") && words[1] == "-c";
+    return is_shell ? shell_words(words[2]) : words;
+}
+
 WordIterator find_nvcc(const Words& words) {
     for (auto word = words.begin(); word != words.end(); ++word) {
         const std::string name = program_named(words, word);
@@ -85,7 +92,7 @@ Words with_variables(const Words& flags, std::map<std::string, std::string> vari
 }  // namespace
 
 Invocation invocation_of(const DatabaseEntry& entry) {
-    const Words& words = entry.words;
+    const Words words = without_shell(entry.words);
     const auto nvcc = find_nvcc(words);
     if (nvcc == words.end()) {
         return {

@@ -189,6 +189,11 @@ Result result_from(Json& object) {
     result.known_fault = text_at(object, "known_fault");
     const Json* setup_error = member(object, "setup_error", &Json::is_boolean, "true or false");
     result.setup_error = setup_error != nullptr && setup_error->get<bool>();
+    // A case that had to be refused has a signature, so the bare verdict means a fault on record.
+    if (result.verdict == Verdict::unexpected_pass && result.known_fault.empty() &&
+        !object.contains("signature")) {
+        result.known_fault = "unnamed";
+    }
     if (standing_of(result.verdict) == Standing::failed) {
         result.failure = std::make_shared<const Failure>(failure_from(object, result));
     }

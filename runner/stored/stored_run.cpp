@@ -10,6 +10,7 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/text.hpp"
+#include "reports/output_folder.hpp"
 #include "runner/stored/stored_fields.hpp"
 
 namespace miscue {
@@ -86,6 +87,25 @@ void restore_exhibits(const fs::path& file, std::vector<Result>& results) {
     }
 }
 
+/// The rest of the record is what the cells show.
+RunRecord read_results_alone(const fs::path& folder) {
+    RunRecord run{.warnings = {fmt::format(
+                      "`{}` has no `run.json`, so nothing shows that its results are complete",
+                      folder.string())}};
+    Words toolkits;
+    stored::read_object_lines(folder / "results.jsonl", [&](Json& object) {
+        const Result& cell = run.results.emplace_back(stored::result_from(object));
+        add_once(toolkits, cell.toolkit);
+        add_once(run.profiles, cell.profile);
+        add_once(run.archs, cell.arch);
+        if (cell.measures) run.kind = "scan";
+    });
+    std::ranges::sort(toolkits, is_older_toolkit);
+    for (const std::string& toolkit : toolkits) run.toolkits.push_back({.name = toolkit});
+    run.planned_cells = run.results.size();
+    return run;
+}
+
 }  // namespace
 
 bool is_unfinished_run(const fs::path& folder) {
@@ -104,6 +124,12 @@ RunRecord read_run(const fs::path& folder) {
     run.results = read_results(folder / "results.jsonl", count);
     restore_exhibits(folder / "findings.jsonl", run.results);
     return run;
+}
+
+RunRecord read_run_or_results(const fs::path& folder) {
+    std::error_code error;
+    const bool is_alone = is_unfinished_run(folder) && !fs::exists(folder / unfinished_file, error);
+    return is_alone ? read_results_alone(folder) : read_run(folder);
 }
 
 }  // namespace miscue

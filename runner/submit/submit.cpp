@@ -60,7 +60,13 @@ public:
             cancel_jobs();
             throw;
         }
-        return outcome();
+        SubmittedShards all = outcome();
+        // With nothing left to resume, the same command asks for a new run, as each night's does.
+        if (all.missing.empty() && all.doubts.empty()) {
+            submission_.identity.clear();
+            submission_.save();
+        }
+        return all;
     }
 
 private:

@@ -3,6 +3,15 @@
 #include <fmt/core.h>
 
 namespace miscue::upgrade {
+namespace {
+
+/// Unless a hang is on record, the limit may just be too low for the machine.
+bool ran_out_of_build_time(const Result* cell) {
+    return cell != nullptr && cell->verdict == Verdict::timeout &&
+           cell->engine == EngineKind::none && cell->known_fault.empty();
+}
+
+}  // namespace
 
 bool is_fixed(const CellPair& pair) {
     const auto& [before, after, toolkit] = pair;
@@ -14,8 +23,7 @@ std::string gap_in(const CellPair& pair, bool is_scan) {
     const auto& [before, after, toolkit] = pair;
     const Depth old_depth = before != nullptr ? depth_of(*before) : Depth::nothing;
     if (after == nullptr) return old_depth > Depth::nothing ? "not in the new run" : "";
-    if (is_scan && before != nullptr && before->verdict == Verdict::timeout &&
-        after->verdict == Verdict::timeout) {
+    if (ran_out_of_build_time(before) && ran_out_of_build_time(after)) {
         return "the build timed out on both sides";
     }
     if (was_tested(*after)) {

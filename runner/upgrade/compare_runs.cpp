@@ -143,6 +143,30 @@ void add_gaps_of_cells(const std::vector<CellPair>& pairs, const Baseline& basel
     });
 }
 
+void add_recorded_gaps(const RunRecord& run, std::vector<Gap>& gaps) {
+    for (const std::string& warning : run.warnings) {
+        if (!warning.starts_with(recorded_gap_mark)) continue;
+        const std::string reason = warning.substr(recorded_gap_mark.size());
+        if (std::ranges::count(gaps, reason, &Gap::reason) == 0) gaps.push_back({reason});
+    }
+}
+
+/// A limit on growth that could not be applied was not met.
+void mention_unmeasured(const std::vector<CellPair>& pairs, bool has_limit,
+                        Comparison& comparison) {
+    const auto count = std::ranges::count_if(pairs, upgrade::shares_no_arch);
+    if (count == 0) return;
+    std::string text = fmt::format(
+        "the kernels of {} were not compared, since the toolkits built them for different archs: "
+        "name an arch in the project",
+        count_of(count, "file"));
+    if (has_limit) {
+        comparison.gaps.push_back({std::move(text), static_cast<std::size_t>(count)});
+    } else {
+        comparison.notes.push_back(std::move(text));
+    }
+}
+
 /// A project of which no file builds cannot move, though none may have built before either.
 bool builds_nothing(const std::vector<CellPair>& pairs, const Baseline& baseline) {
     return std::ranges::none_of(pairs, [&](const CellPair& pair) {
@@ -212,6 +236,8 @@ Comparison compare_runs(const Side& old_side, const Side& new_side,
     }
     if (!is_one_run) add_gaps_of_run(*old_side.run, "the old run", comparison.gaps);
     add_gaps_of_cells(pairs, accepted, is_scan, comparison.gaps);
+    mention_unmeasured(pairs, most_growth_percent.has_value(), comparison);
+    if (is_one_run) add_recorded_gaps(*new_side.run, comparison.gaps);
     const bool blocks = std::ranges::any_of(comparison.changes, &Change::blocks);
     if (is_scan && !blocks && comparison.gaps.empty() && builds_nothing(pairs, accepted)) {
         comparison.gaps.push_back({"no file builds on the new side", pairs.size()});

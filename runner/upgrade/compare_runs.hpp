@@ -10,6 +10,10 @@
 
 namespace miscue {
 
+/// Starts the warning of a run that records a gap between its own toolkits which its cells may not
+/// show, such as a part of a night that could not start.
+inline constexpr std::string_view recorded_gap_mark = "not tested: ";
+
 struct Side {
     const RunRecord* run = nullptr;
     std::string toolkit;  ///< A version or its start, such as `12.9`; empty for the whole run.

@@ -71,4 +71,15 @@ std::vector<Growth> find_growths(const std::vector<CellPair>& pairs,
     return growths;
 }
 
+bool shares_no_arch(const CellPair& pair) {
+    const auto& [before, after, toolkit] = pair;
+    if (before == nullptr || after == nullptr || !before->measures || !after->measures)
+        return false;
+    const std::vector<KernelResources>& olds = before->measures->kernels;
+    const std::vector<KernelResources>& news = after->measures->kernels;
+    return !olds.empty() && !news.empty() &&
+           std::ranges::find_first_of(olds, news, {}, &KernelResources::arch,
+                                      &KernelResources::arch) == olds.end();
+}
+
 }  // namespace miscue::upgrade

@@ -11,4 +11,7 @@ namespace miscue::upgrade {
 std::vector<Growth> find_growths(const std::vector<CellPair>& pairs,
                                  std::optional<double> most_percent);
 
+/// Whether both sides measured kernels, but for no common arch, as when default archs differ.
+bool shares_no_arch(const CellPair& pair);
+
 }  // namespace miscue::upgrade

@@ -111,6 +111,13 @@ TEST_F(RealToolkits, ConfirmARefusalOfPtxasInBothDirections) {
     EXPECT_THAT(column(stage["pairings"], "result"), ElementsAre("passes", "fails"));
 }
 
+TEST_F(RealToolkits, AreClearOfACrashIfTheyCompileAFileWithoutMain) {
+    keep_only({"12.9", "13.2"});
+    const Json result = bisect_json({known / "empty-member-init.cu"}, {"-std=c++20"}, 1);
+    EXPECT_THAT(column(result["toolkits"], "verdict"), ElementsAre("compiler-crash", "pass"));
+    EXPECT_THAT(result["not_covered"].dump(), HasSubstr("no `main`"));
+}
+
 TEST_F(RealToolkits, NameADroppedArch) {
     keep_only({"12.9", "13.2"});
     const Json result =

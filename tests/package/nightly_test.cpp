@@ -52,6 +52,16 @@ TEST_F(Nightly, TroubleWithTheMachineIsNeverAGo) {
     EXPECT_THAT(nightly({"--engine", "gpu"}), exits_with(3));
 }
 
+TEST_F(Nightly, ItsFolderStillSaysThatAPartDidNotRun) {
+    write_file(root / "compile_commands.json", "[]");
+    ASSERT_THAT(nightly({"--scan", root}), exits_with(3));
+    const ProcessResult again = miscue({"compare", out});
+    EXPECT_THAT(again, exits_with(3));
+    EXPECT_THAT(last_line_of(again), HasSubstr("no command that compiles a CUDA file"));
+    ASSERT_THAT(miscue({"report", out}), exits_with(0));
+    EXPECT_THAT(read_file(out / "summary.md"), HasSubstr("Undecided"));
+}
+
 TEST_F(Nightly, AToolkitThatCannotBeInstalledReplacesLastNightsAnswer) {
     ASSERT_THAT(nightly(), exits_with(0));
     variables["PATH"] = root / "nothing";

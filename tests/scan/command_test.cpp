@@ -167,8 +167,12 @@ TEST_F(ScanCommand, ShardsMergeToTheWholeAndRunsEnterTheHistory) {
     add_file("good.cu", plain_kernel);
     const fs::path newer = newer_nvcc(crash);
     EXPECT_THAT(scan({newer}, {"--shard", "1/3", "--out", "one"}), exits_with(1));
-    EXPECT_THAT(scan({newer}, {"--shard", "2/3", "--out", "two"}), exits_with(0));
-    EXPECT_THAT(scan({newer}, {"--shard", "3/3", "--out", "empty"}), exits_with(3));
+    for (const auto& toolkits : {std::vector<fs::path>{nvcc, newer}, {newer}}) {
+        const ProcessResult clean = scan(toolkits, {"--shard", "2/3", "--out", "two"});
+        EXPECT_THAT(clean, exits_with(0));
+        EXPECT_THAT(clean.output, HasSubstr("\nundecided for "));
+    }
+    EXPECT_THAT(scan({newer}, {"--shard", "3/3", "--out", "empty"}), exits_with(0));
     EXPECT_THAT(miscue({"merge", "one", "two", "empty", "--out", "miscue-out"}), exits_with(1));
     EXPECT_EQ(count_by("verdict"), (Counts{{"compiler-crash", 1}, {"pass", 1}}));
 

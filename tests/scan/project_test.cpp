@@ -177,6 +177,10 @@ TEST_F(Project, RefusesABadDatabaseByName) {
     }
 }
 
+TEST_F(Project, LooksIntoAShellsCommand) {
+    EXPECT_EQ(file_of("/bin/sh -c 'nvcc -arch=sm_80 -c ../src/a.cu'").arch, "sm_80");
+}
+
 TEST_F(Project, ShardsShareASelectionAndNoFile) {
     for (const char* name : {"c.cu", "a.cu", "b.cu", "d.cu"}) add({"nvcc", "-c", name}, name);
     const auto shard = [&](unsigned index) {

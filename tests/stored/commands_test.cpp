@@ -72,6 +72,68 @@ TEST_F(StoredCommands, CompareWritesJsonAndPagesAndLeavesItsInput) {
     EXPECT_EQ(contents_of(root / "three"), before);
 }
 
+TEST_F(StoredCommands, CompareTakesResultsThatHaveJustTheRequiredFields) {
+    const auto write_results = [&](const char* folder, const char* toolkit, const Words& verdicts) {
+        std::string lines;
+        for (std::size_t i = 0; i < verdicts.size(); ++i) {
+            const Json cell{{"schema", 1},     {"case", std::to_string(i)}, {"family", "toy"},
+                            {"arch", "sm_90"}, {"toolkit", toolkit},        {"profile", "default"},
+                            {"engine", "gpu"}, {"verdict", verdicts[i]}};
+            lines += fmt::format("{}\n", cell.dump());
+        }
+        create_folders(root / folder);
+        write_file(root / folder / "results.jsonl", lines);
+    };
+    write_results("old", "12.8", {"pass", "wrong-result", "expected-failure"});
+    write_results("new", "12.9", {"runtime-fault", "pass", "expected-failure"});
+    const ProcessResult worse = miscue({"compare", "old", "new", "--json"});
+    EXPECT_THAT(worse, exits_with(1));
+    const Json answer = Json::parse(worse.output);
+    EXPECT_EQ(answer["new"].at(0)["signature"], "runtime-fault:0");
+    EXPECT_EQ(answer["fixed"].at(0)["signature"], "wrong-result:1");
+    EXPECT_THAT(answer["notes"].dump(), HasSubstr("`new` has no `run.json`"));
+    EXPECT_THAT(miscue({"report", "new", "--against", "old"}), exits_with(0));
+
+    write_results("new", "12.9", {"pass", "wrong-result", "unexpected-pass"});
+    EXPECT_THAT(miscue({"compare", "old", "new"}), exits_with(0));
+    write_results("new", "12.9", {"pass", "pass"});
+    EXPECT_THAT(miscue({"compare", "old", "new"}), exits_with(3));
+}
+
+TEST_F(StoredCommands, CompareRefusesARunThatWasKilled) {
+    OutputFolder killed(root / "killed");
+    killed.add(passing("a", "12.8.93"));
+    killed.add(passing("a", "12.9.86"));
+    const ProcessResult result = miscue({"compare", "killed"});
+    EXPECT_THAT(result, exits_with(2));
+    EXPECT_THAT(result.output, HasSubstr("did not finish"));
+    EXPECT_FALSE(fs::exists(root / "three" / unfinished_file));
+}
+
+TEST_F(StoredCommands, ResultsOfANewerFormatAreNotReplaced) {
+    create_folders(root / "later");
+    write_file(root / "later/results.jsonl", "{\"schema\": 2}\n");
+    const auto before = contents_of(root / "later");
+    const ProcessResult result = miscue({"merge", "three", "--out", "later"});
+    EXPECT_THAT(result, exits_with(2));
+    EXPECT_THAT(result.output, HasSubstr("later/results.jsonl` is of a newer format"));
+    EXPECT_EQ(contents_of(root / "later"), before);
+}
+
+TEST_F(StoredCommands, MergeAppliesALimitOnGrowth) {
+    const auto using_registers = [](const char* toolkit, std::uint64_t count) {
+        Result cell = passing("a.cu", toolkit, EngineKind::none);
+        cell.measures =
+            std::make_shared<const BuildMeasures>(BuildMeasures{1, {{"k", "sm_90", count}}});
+        return cell;
+    };
+    RunRecord run = run_of({using_registers("12.9.86", 40), using_registers("13.0.88", 50)});
+    run.kind = "scan";
+    store(root / "shard", run);
+    EXPECT_THAT(miscue({"merge", "shard", "--out", "all", "--max-growth", "30"}), exits_with(0));
+    EXPECT_THAT(miscue({"merge", "shard", "--out", "all", "--max-growth", "20"}), exits_with(1));
+}
+
 TEST_F(StoredCommands, AnAcceptedFindingIsGoUntilItsEntryCanGo) {
     write_file(root / "miscue.toml", "baseline = 'ours.toml'\n");
     EXPECT_THAT(miscue({"compare", "three:12.8", "three:12.9", "--accept", "reported"}),

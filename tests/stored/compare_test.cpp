@@ -200,16 +200,35 @@ TEST_F(Compare, AKnownCrashInAFolderOfTheFirstReleaseIsARegression) {
 
 TEST_F(Compare, EveryScannedFileMustBuild) {
     kind = "scan";
-    const auto slow = [](const char* toolkit) {
-        return failing(passing("a", toolkit, EngineKind::none), Verdict::timeout, "timeout:cicc");
-    };
     EXPECT_EQ(outcome({untested("a", "12.8")}, {untested("a", "12.9")}), "undecided gap");
-    EXPECT_EQ(outcome({slow("12.8")}, {slow("12.9")}), "undecided unchanged gap");
     EXPECT_EQ(outcome({untested("a", "12.8")}, {passing("a", "12.9")}), "go");
     RunRecord broken = run_of({crashing("a", "12.8")});
     broken.kind = kind;
     EXPECT_EQ(of_runs(broken, broken).decision, Decision::undecided);
     EXPECT_THAT(refusal_of([&] { of_runs(run_of({}), broken); }), HasSubstr("by `scan`"));
+}
+
+TEST_F(Compare, ABuildThatTimesOutOnBothSidesWasNotTested) {
+    const auto slow = [](const char* toolkit, EngineKind engine = EngineKind::none) {
+        return failing(passing("a", toolkit, engine), Verdict::timeout, "timeout:a");
+    };
+    EXPECT_EQ(outcome({slow("12.8")}, {slow("12.9")}), "undecided unchanged gap");
+    EXPECT_EQ(outcome({slow("12.8", EngineKind::gpu)}, {slow("12.9", EngineKind::gpu)}),
+              "go unchanged");
+    kind = "scan";
+    EXPECT_EQ(outcome({slow("12.8")}, {slow("12.9")}), "undecided unchanged gap");
+}
+
+TEST_F(Compare, KernelsOfDifferentArchsMeetNoLimitOnGrowth) {
+    const auto built_for = [](const char* arch) {
+        Result cell = passing("a.cu", "12.8", EngineKind::none);
+        cell.measures = std::make_shared<const BuildMeasures>(BuildMeasures{1, {{"k", arch, 8}}});
+        return run_of({cell});
+    };
+    const Comparison unlimited = of_runs(built_for("sm_52"), built_for("sm_75"));
+    EXPECT_EQ(unlimited.decision, Decision::go);
+    EXPECT_THAT(unlimited.notes, ElementsAre(HasSubstr("different archs")));
+    EXPECT_EQ(of_runs(built_for("sm_52"), built_for("sm_75"), 10).decision, Decision::undecided);
 }
 
 TEST_F(Compare, CampaignsAreComparedBySignatureAndNeverGiveGo) {

@@ -114,10 +114,13 @@ TEST_F(OnSlurm, AMissingShardIsNamedAndASecondStartRunsOnlyThat) {
     EXPECT_EQ(driver_events("launch"), launches + case_count);
     EXPECT_EQ(verdicts_in(root / out).size(), 4U * case_count);
 
-    const ProcessResult other = miscue(submission({}, {"--filter", names[0]}));
-    ASSERT_THAT(other, exits_with(0));
-    EXPECT_THAT(other.output, Not(HasSubstr("keeping")));
-    EXPECT_EQ(verdicts_in(root / out).size(), 4U);
+    // The next night's answer is its own, whether or not the command is the same.
+    for (int night = 0; night < 2; ++night) {
+        const ProcessResult other = miscue(submission({}, {"--filter", names[0]}));
+        ASSERT_THAT(other, exits_with(0));
+        EXPECT_THAT(other.output, Not(HasSubstr("keeping")));
+        EXPECT_EQ(verdicts_in(root / out).size(), 4U);
+    }
 }
 
 TEST_F(OnSlurm, CtrlCCancelsTheJobsAndAHardKillLeavesThemToTheNextStart) {
