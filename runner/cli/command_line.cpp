@@ -23,7 +23,6 @@ std::vector<Subcommand> subcommands() {
                                 history_subcommand(), fuzz_subcommand(),    pack_subcommand(),
                                 merge_subcommand(),   submit_subcommand(),  toolkits_subcommand(),
                                 list_subcommand(),    doctor_subcommand()};
-    std::erase_if(all, [](const Subcommand& command) { return !command.run; });
     return all;
 }
 
