@@ -65,15 +65,17 @@ void Builder::add_call(Statements& out) {
     } else {
         std::vector<Pointer> arguments;
         for (std::size_t n = random_.between(2, 4); n > 0; --n) {
-            std::optional<Node> known =
+            const std::optional<Node> found =
                 random_.one_in(3) ? find_aggregate(Use::read) : std::nullopt;
-            if (known && tree_.shapes[known->shape].form == Form::array) known.reset();
-            const ShapeId shape = known ? known->shape : shape_of(drawn_type());
+            const Node* known =
+                found && tree_.shapes[found->shape].form != Form::array ? &*found : nullptr;
+            const ShapeId shape = known != nullptr ? known->shape : shape_of(drawn_type());
             const bool by_pointer = swarm_.allows("pointer") && random_.one_in(4);
             std::optional<Pointer> pointer = by_pointer ? pointer_to(shape) : std::nullopt;
             arguments.push_back(
-                pointer ? *pointer
-                        : Pointer{known ? *known : value(type_of(shape), random_.below(2))});
+                pointer
+                    ? *pointer
+                    : Pointer{known != nullptr ? *known : value(type_of(shape), random_.below(2))});
         }
         call.ref = new_function(arguments);
         for (Pointer& argument : arguments) call.kids.push_back(std::move(argument.node));
