@@ -1,2 +1,2 @@
-miscue_library(build SOURCES cache.cpp compiler.cpp control.cpp cubin.cpp failure.cpp isolate.cpp unit.cpp
+miscue_library(build SOURCES cache.cpp compiler.cpp control.cpp failure.cpp isolate.cpp unit.cpp
     DEPENDS miscue_engine miscue_manifest miscue_matrix miscue_results)

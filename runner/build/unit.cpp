@@ -1,7 +1,7 @@
 #include "runner/build/unit.hpp"
 
-#include "runner/build/cubin.hpp"
 #include "runner/cases/manifest.hpp"
+#include "runner/engine/cubin.hpp"
 
 namespace miscue {
 namespace {

@@ -12,6 +12,9 @@ namespace miscue {
 namespace simulator::ptx {
 class Module;
 }
+namespace simulator::sass {
+class Module;
+}
 
 /// The code that a build made, in each form that an engine may want.
 struct Image {
@@ -24,10 +27,15 @@ struct Image {
 
 private:
     friend class PtxEngine;
+    friend class SassEngine;
 
     // Parsed on first use, and freed with the image.
     mutable std::mutex parse_mutex_;
     mutable std::shared_ptr<const simulator::ptx::Module> parsed_;
+    mutable std::mutex load_mutex_;
+    mutable std::shared_ptr<const simulator::sass::Module> loaded_;
+    mutable std::string unreadable_;  ///< Why the cubin cannot be loaded, once that is known.
+    mutable std::string cubin_digest_;
     static inline std::atomic<std::uint64_t> last_id = 0;
 };
 

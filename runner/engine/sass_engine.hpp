@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/support/interrupt.hpp"
+#include "runner/engine/disassembler.hpp"
 #include "runner/engine/engine.hpp"
 #include "simulator/sass/simulate.hpp"
 
@@ -13,7 +14,9 @@ namespace miscue {
 class SassEngine : public Engine {
 public:
     /// The time limit becomes an instruction budget, so that verdicts do not depend on the load.
-    SassEngine(std::filesystem::path nvdisasm, Seconds time_limit);
+    /// With a `cache_folder`, listings are kept there for later runs.
+    SassEngine(std::filesystem::path nvdisasm, Seconds time_limit,
+               const std::filesystem::path& cache_folder = {});
 
     /// The same engine, with the approximate unit and the order of threads varied.
     [[nodiscard]] SassEngine varied(simulator::Variation variation,
@@ -21,16 +24,24 @@ public:
 
     [[nodiscard]] EngineKind kind() const override { return EngineKind::sass; }
     Outcome run(const Image& image, Arch arch, const Launch& launch) override;
+    std::string fingerprint(const Image& image, const std::string& kernel) override;
 
     /// Like `run`, for a caller with settings of its own. nvdisasm runs once for each image. A
     /// cubin that it or the simulator cannot read gives `unsupported`.
     [[nodiscard]] simulator::sass::Simulation simulate(const Image& image, const Launch& launch,
                                                        const simulator::sass::Setup& setup) const;
     [[nodiscard]] const simulator::sass::Setup& setup() const { return setup_; }
+    [[nodiscard]] const Disassembler& disassembler() const { return disassembler_; }
+
+    /// Why this engine cannot read the image's cubin; empty if it can.
+    [[nodiscard]] const std::string& load(const Image& image) const;
 
 private:
-    std::filesystem::path nvdisasm_;
+    Disassembler disassembler_;
     simulator::sass::Setup setup_;
 };
+
+/// Why the engine cannot run code for this arch, given what `find_nvdisasm` found; empty if it can.
+std::string obstacle_on_sass(const std::optional<std::filesystem::path>& nvdisasm, Arch arch);
 
 }  // namespace miscue

@@ -1,5 +1,3 @@
-find_library(ZSTD_STATIC_LIBRARY libzstd.a REQUIRED)
-
 miscue_library(pack_archive SOURCES archive.cpp DEPENDS miscue_support "${ZSTD_STATIC_LIBRARY}")
 miscue_library(pack
     SOURCES case_files.cpp contents.cpp kernel_packer.cpp pack.cpp packed_builder.cpp

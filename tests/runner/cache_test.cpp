@@ -4,7 +4,7 @@
 
 #include "base/support/files.hpp"
 #include "base/support/task_pool.hpp"
-#include "runner/build/cubin.hpp"
+#include "runner/engine/cubin.hpp"
 
 namespace miscue {
 namespace {

@@ -11,4 +11,7 @@ namespace miscue {
 /// cannot be compared, since they record ptxas's options. Nothing if it is not a whole ELF file.
 std::optional<std::map<std::string, std::string>> machine_codes(std::string_view cubin);
 
+/// A digest of all of a cubin but that record, so equal for two that run alike.
+std::string digest_without_options(std::string_view cubin);
+
 }  // namespace miscue
