@@ -121,9 +121,10 @@ std::string results_section(const Bundle& bundle) {
     }
     if (!text.empty()) text += "\n";
     text += fmt::format("Actual ({}): the program {}",
-                        answer.engine == EngineKind::gpu ? "on the GPU"
-                        : bundle.symptom.needs_gpu       ? "simulated from the PTX"
-                                                         : "on the host",
+                        answer.engine == EngineKind::gpu    ? "on the GPU"
+                        : answer.engine == EngineKind::sass ? "simulated from the machine code"
+                        : bundle.symptom.needs_gpu          ? "simulated from the PTX"
+                                                            : "on the host",
                         run_account(answer.program_exit, answer.program_output));
     if (bundle.good && bundle.good->program_exit) {
         text += fmt::format("\nExpected: built {}, it {}", inline_markdown(bundle.good->change),

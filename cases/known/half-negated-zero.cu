@@ -2,7 +2,7 @@
 // and +0, so false loses its sign.
 //
 // miscue-case: 1
-// needs: gpu
+// needs: machine-code
 // profiles: default
 // archs: sm_90
 // fails: 12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2 -> wrong-result:ptxas

@@ -2,7 +2,7 @@
 // three-input max and loses the negation, so the kernel computes max(x, y).
 //
 // miscue-case: 1
-// needs: gpu
+// needs: machine-code
 // profiles: default
 // archs: sm_90
 // fails: 12.6 12.8 12.9 13.0 13.1 13.2 -> wrong-result:ptxas

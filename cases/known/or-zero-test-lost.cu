@@ -3,7 +3,7 @@
 // so the select that follows reads a predicate nothing has written.
 //
 // miscue-case: 1
-// needs: gpu
+// needs: machine-code
 // profiles: default
 // archs: sm_90
 // fails: 12.1 12.2 -> wrong-result:ptxas

@@ -2,7 +2,7 @@
 // predicate of the VIMNMX.RELU, which does not tell whether they are equal.
 //
 // miscue-case: 1
-// needs: gpu
+// needs: machine-code
 // profiles: default
 // archs: sm_90
 // fails: 12.6 12.8 12.9 13.0 13.1 13.2 -> wrong-result:ptxas

@@ -1,7 +1,7 @@
 // A 16x2 addition of two constants, of which only the low half is used. ptxas loses one of them.
 //
 // miscue-case: 1
-// needs: gpu
+// needs: machine-code
 // profiles: default
 // archs: sm_90
 // fails: 12.4 12.6 12.8 12.9 13.0 -> wrong-result:ptxas

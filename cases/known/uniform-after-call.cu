@@ -2,7 +2,7 @@
 // that in place in a uniform register, and one lane finds it complemented twice.
 //
 // miscue-case: 1
-// needs: gpu
+// needs: machine-code
 // profiles: cicc-O1
 // archs: sm_90
 // fails: 12.6 12.8 12.9 13.0 13.1 13.2 -> wrong-result:ptxas

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reports/bisect/bisection.hpp"
-#include "runner/gpu/gpu_engine.hpp"
+#include "runner/check/machine.hpp"
 #include "runner/matrix/toolkit.hpp"
 #include "runner/program/program.hpp"
 
@@ -23,7 +23,7 @@ struct Request {
     std::vector<Arch> archs;  ///< One that a GPU here runs comes first.
     std::vector<Toolkit> toolkits;
     std::vector<BrokenToolkit> broken;
-    gpu::GpuEngine* gpu = nullptr;  ///< Null to simulate only.
+    MachineOptions machine;
     unsigned jobs = 1;
     std::size_t least_tries = 1;  ///< For each toolkit.
     Seconds build_time_limit{300};

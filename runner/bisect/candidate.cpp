@@ -55,8 +55,9 @@ std::string driver_obstacle(const gpu::GpuEngine* gpu, const ProgramBuilder& bui
 
 std::string detail_of_pass(EngineKind engine) {
     if (engine == EngineKind::none) return "it builds; nothing was run";
-    return engine == EngineKind::ptx ? "its PTX is right; machine code was not run"
-                                     : "its machine code is right";
+    if (engine == EngineKind::ptx) return "its PTX is right; machine code was not run";
+    return engine == EngineKind::sass ? "its simulated machine code is right"
+                                      : "its machine code is right";
 }
 
 }  // namespace
@@ -98,14 +99,14 @@ Attempt Candidate::build(unsigned jobs) {
 }
 
 Attempt Candidate::run(const std::shared_ptr<ProgramBuilder>& builder) const try {
-    Checked checked = check_program(
-        *builder,
-        {.gpu = request_->gpu, .time_limit = request_->run_time_limit, .seeks_workaround = false});
+    Checked checked = check_program(*builder, {.machine = request_->machine,
+                                               .time_limit = request_->run_time_limit,
+                                               .seeks_workaround = false});
     Attempt attempt{.answer = std::move(checked.answer),
                     .builder = builder,
                     .wrong_launch = std::move(checked.wrong_launch)};
-    const std::string obstacle = driver_obstacle(request_->gpu, *builder);
-    if (attempt.passes() && builder->flags().last_phase.empty() && !obstacle.empty()) {
+    const std::string obstacle = driver_obstacle(request_->machine.gpu, *builder);
+    if (attempt.passes() && attempt.answer.engine == EngineKind::ptx && !obstacle.empty()) {
         attempt.answer = {.summary = obstacle, .verdict = Verdict::not_run};
     }
     return attempt;

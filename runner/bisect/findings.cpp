@@ -120,8 +120,12 @@ StageCheck check_stage(const std::string& signature, const std::vector<Range>& r
             ProgramBuilder* control =
                 sightings[*clear].candidate->good_build(fault.builder->arch());
             if (control == nullptr) continue;
-            const bool ran_on_gpu = fault.answer.engine == EngineKind::gpu;
-            stage = pair_toolkits(fault, *control, ran_on_gpu ? request.gpu : nullptr);
+            // The newer toolkit's nvdisasm reads the cubins of both.
+            const Toolkit& newer = sightings[std::max(affected, *clear)].candidate->toolkit;
+            const Machine machine(request.machine, newer, control->arch());
+            const bool ran_there = fault.answer.engine >= EngineKind::sass &&
+                                   !is_unchecked_model(machine.kind(), control->arch());
+            stage = pair_toolkits(fault, *control, ran_there ? machine.engine() : nullptr);
             if (stage.status != StageCheck::Status::not_tried) return stage;
         }
     }

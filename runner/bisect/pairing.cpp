@@ -107,13 +107,15 @@ StageCheck pair_builds(const Attempt& fault, const FailedBuild& failed, ProgramB
 }
 
 /// Runs a launch without the variables that this PTX has optimised away.
-Outcome replay(Engine& gpu, const Image& image, Arch arch, const Words& ptx, const Launch& launch) {
+Outcome replay(Engine& machine, const Image& image, Arch arch, const Words& ptx,
+               const Launch& launch) {
     Launch own = launch;
     std::erase_if(own.memory.symbols, [&](const Symbol& symbol) {
         return std::ranges::none_of(ptx,
                                     [&](const auto& text) { return contains(text, symbol.name); });
     });
-    Outcome outcome = gpu.run(image, arch, own);
+    for (Allocation& allocation : own.memory.allocations) allocation.undefined.clear();
+    Outcome outcome = machine.run(image, arch, own);
     const std::vector<Symbol> written =
         std::exchange(outcome.memory.symbols, launch.memory.symbols);
     for (Symbol& symbol : outcome.memory.symbols) {
@@ -124,7 +126,7 @@ Outcome replay(Engine& gpu, const Image& image, Arch arch, const Words& ptx, con
 }
 
 StageCheck pair_launches(const Attempt& fault, const WrongLaunch& wrong, ProgramBuilder& control,
-                         Engine& gpu) {
+                         Engine& machine) {
     // Only the places that the check has cleared of legal variation are evidence.
     const Buffers buffers(wrong.launch, wrong.types);
     const Mask mask(buffers, false, [](std::uint64_t) { return false; });
@@ -150,9 +152,9 @@ StageCheck pair_launches(const Attempt& fault, const WrongLaunch& wrong, Program
     const Arch arch = control.arch();
     const Judge judge = [&](const Assembly& assembly, const Words& ptx) -> Pairing {
         if (assembly.failed) return incompatible(*assembly.failed);
-        const Outcome outcome =
-            replay(gpu, Image(assembly.cubin, nullptr), arch, ptx, wrong.launch);
+        Outcome outcome = replay(machine, Image(assembly.cubin, nullptr), arch, ptx, wrong.launch);
         if (outcome.ending == Ending::unsupported) return {.detail = outcome.message};
+        expose_unwritten_bits(outcome, wrong.expected.memory);
         if (is_right(outcome)) return {.result = Result::passes};
         if (mask.agrees_at(places, wrong.actual, outcome)) return {.result = Result::fails};
         return {.detail = "it gives neither the right result nor the wrong one"};
@@ -165,16 +167,17 @@ StageCheck pair_launches(const Attempt& fault, const WrongLaunch& wrong, Program
 
 }  // namespace
 
-StageCheck pair_toolkits(const Attempt& fault, ProgramBuilder& control, Engine* gpu) try {
+StageCheck pair_toolkits(const Attempt& fault, ProgramBuilder& control, Engine* machine) try {
     if (control.flags().link_time_optimised) {
         return {.summary = "with `-dlto` the link makes the machine code, and ptxas does not"};
     }
     if (fault.failed_build) return pair_builds(fault, *fault.failed_build, control);
     if (!fault.wrong_launch) return {.summary = "the fault is not in a kernel"};
-    if (gpu == nullptr) {
-        return {.summary = "no GPU ran it; the simulator shows the PTX to be wrong without ptxas"};
+    if (machine == nullptr) {
+        return {.summary =
+                    "no machine code ran; the simulator shows the PTX to be wrong without ptxas"};
     }
-    return pair_launches(fault, *fault.wrong_launch, control, *gpu);
+    return pair_launches(fault, *fault.wrong_launch, control, *machine);
 } catch (const Error& error) {
     return {.summary = first_line_of(error)};
 }

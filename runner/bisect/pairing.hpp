@@ -7,7 +7,7 @@
 namespace miscue::bisect {
 
 /// `control` is a build of the same program for the same arch, by a toolkit that is clear of the
-/// fault. Wrong code needs `gpu`, which may be null. Throws only `Interrupted`.
-StageCheck pair_toolkits(const Attempt& fault, ProgramBuilder& control, Engine* gpu);
+/// fault. Wrong code needs a `machine` to run it, which may be null. Throws only `Interrupted`.
+StageCheck pair_toolkits(const Attempt& fault, ProgramBuilder& control, Engine* machine);
 
 }  // namespace miscue::bisect

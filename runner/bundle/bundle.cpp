@@ -59,9 +59,9 @@ public:
         hide_toolkit(request_.toolkit);
         bundle_.toolkit = request_.toolkit.version;
         bundle_.arch = input_.arch().name();
-        bundle_.machine = machine_facts(*copy_, request_.gpu);
+        bundle_.machine = machine_facts(*copy_, request_.machine.gpu);
 
-        const KnownFailure failure(*copy_, bundle_.answer, request_.gpu);
+        const KnownFailure failure(*copy_, bundle_.answer, request_.machine);
         request_.on_progress("trying toolkits, profiles and archs");
         sweep(
             failure,
@@ -105,7 +105,7 @@ private:
                                                     .toolkit = request_.toolkit,
                                                     .controls = request_.others,
                                                     .arch = input_.arch(),
-                                                    .gpu = request_.gpu,
+                                                    .machine = request_.machine,
                                                     .jobs = request_.jobs,
                                                     .time_limit = request_.reduce_time_limit,
                                                     .build_time_limit = request_.build_time_limit,
@@ -165,7 +165,8 @@ private:
                                                  request_.build_time_limit);
         bundle_.reproducer = reproducer;
         bundle_.answer =
-            check_program(*copy_, {.controls = request_.others, .gpu = request_.gpu}).answer;
+            check_program(*copy_, {.controls = request_.others, .machine = request_.machine})
+                .answer;
         return bundle_.answer.blame == input_answer_.blame &&
                bundle_.answer.signature == input_answer_.signature;
     }
@@ -219,7 +220,7 @@ private:
 
     /// What cures ten lines need not cure the program that they came from.
     void try_cures_on_input() {
-        const KnownFailure failure(input_, input_answer_, request_.gpu);
+        const KnownFailure failure(input_, input_answer_, request_.machine);
         const auto effect_of = [&](const Cure& cure) {
             const FaultTrial trial = try_cure(failure, cure);
             // Its messages would quote what the reduction has removed.
@@ -298,7 +299,7 @@ Bundled bundle_program(const BundleRequest& request) {
                              request.build_time_limit);
         const Destination destination(request.folder, files_of_program(input));
         const Answer answer = check_program(input, {.controls = request.others,
-                                                    .gpu = request.gpu,
+                                                    .machine = request.machine,
                                                     .seeks_workaround = false,
                                                     .on_progress = request.on_progress})
                                   .answer;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "reports/bundle.hpp"
-#include "runner/gpu/gpu_engine.hpp"
+#include "runner/check/machine.hpp"
 #include "runner/matrix/arch.hpp"
 #include "runner/matrix/toolkit.hpp"
 #include "runner/program/program.hpp"
@@ -17,10 +17,10 @@ namespace miscue {
 
 struct BundleRequest {
     Program program;
-    Toolkit toolkit;                ///< The one that fails.
-    std::vector<Toolkit> others;    ///< Each is a control, and is tried for the same fault.
-    std::vector<Arch> archs;        ///< The first with a fault of a compiler is reported.
-    gpu::GpuEngine* gpu = nullptr;  ///< Null to simulate only.
+    Toolkit toolkit;              ///< The one that fails.
+    std::vector<Toolkit> others;  ///< Each is a control, and is tried for the same fault.
+    std::vector<Arch> archs;      ///< The first with a fault of a compiler is reported.
+    MachineOptions machine;
     unsigned jobs = 1;
     bool reduces = true;
     Seconds reduce_time_limit{600};

@@ -87,7 +87,7 @@ std::string header_of(const Bundle& bundle, const std::string& lead) {
            header_line("flags", flags) + header_line("files", others) +
            header_line("args", arguments) +
            (reproducer.input.empty() ? "" : header_line("stdin", {from_lead(reproducer.input)})) +
-           (runs && answer.blame == Blame::ptxas ? "// needs: gpu\n" : "") +
+           (runs && answer.blame == Blame::ptxas ? "// needs: machine-code\n" : "") +
            (runs && answer.program_exit == 0 ? "// expect: blame none\n" : "") +
            fmt::format("// profiles: default\n// archs: {}\n// fails: {} -> {}\n\n", bundle.arch,
                        join(affected_versions(bundle.toolkits), " "), trim(answer.signature));

@@ -1,14 +1,14 @@
 #include "runner/bundle/listings.hpp"
 
-#include <poll.h>
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "base/support/files.hpp"
 #include "runner/bundle/gather.hpp"
+#include "runner/engine/disassembler.hpp"
 #include "runner/matrix/nvcc.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 
 namespace miscue {
 namespace {
@@ -26,18 +26,11 @@ std::string without_debug_sections(const std::string& ptx) {
     return std::string(trim(kept)) + "\n// The debug sections are left out.\n";
 }
 
-/// The whole listing, however long; empty if nvdisasm fails.
-std::string disassembly(const fs::path& nvdisasm, const fs::path& cubin) {
-    auto [reading, writing] = open_pipe();
-    Child child({{nvdisasm, "-c", cubin.filename()}, cubin.parent_path()},
-                {.output = writing.get()});
-    writing.close();
-    const Clock::time_point deadline = deadline_after(Seconds(120));
-    std::string listing;
-    for (std::string part; wait_for_events(reading.get(), POLLIN, deadline); part.clear()) {
-        if (!read_more_output(reading, part)) return contains(listing, "/*0") ? listing : "";
-        listing += part;
-    }
+/// Empty if nvdisasm fails.
+std::string disassembly(const fs::path& nvdisasm, const fs::path& cubin) try {
+    const std::string listing = Disassembler(nvdisasm).listing(read_file(cubin), {"-c"});
+    return contains(listing, "/*0") ? listing : "";
+} catch (const UnreadableCubin&) {
     return {};
 }
 
@@ -100,11 +93,12 @@ private:
 
     void add_sass(const std::string& name, const Toolkit& toolkit, const fs::path& cubin,
                   const Anonymiser& anonymiser) {
-        std::string folders = toolkit.real_folder.string() + ":" + environment_value("PATH");
-        for (const Toolkit& other : others_) folders += ":" + other.real_folder.string();
-        const auto nvdisasm = find_program("nvdisasm", folders);
+        std::optional<fs::path> nvdisasm = find_nvdisasm(toolkit, builder_.arch().number);
+        for (const Toolkit& other : others_) {
+            if (!nvdisasm) nvdisasm = find_nvdisasm(other, builder_.arch().number);
+        }
         if (!nvdisasm) return note_missing(name, "nvdisasm is in no toolkit, and not on PATH");
-        const std::string listing = disassembly(fs::absolute(*nvdisasm), cubin);
+        const std::string listing = disassembly(*nvdisasm, cubin);
         if (listing.empty()) return note_missing(name, "nvdisasm shows no code in the cubin");
         bundle_.code[name] = anonymiser.paths(listing);
     }

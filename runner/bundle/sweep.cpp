@@ -38,7 +38,9 @@ std::optional<FailedBuild> failure_to_build(ProgramBuilder& builder) {
 }
 
 std::string blind_spot(Blame blame, const Answer& answer, ProgramBuilder& builder) {
-    if (answer.engine == EngineKind::gpu) return {};
+    if (blame == Blame::ptxas && is_unchecked_model(answer.engine, builder.arch()))
+        return "its simulated machine code is right, but not checked against hardware";
+    if (answer.engine >= EngineKind::sass) return {};
     if (blame == Blame::ptxas) return "its machine code did not run";
     if (blame == Blame::cicc && final_ptx(builder).empty()) {
         return "the link leaves no PTX to simulate";
@@ -51,8 +53,8 @@ std::string first_line_of(const Error& error) {
     return std::string(message.substr(0, message.find('\n')));
 }
 
-KnownFailure::KnownFailure(ProgramBuilder& builder, const Answer& answer, gpu::GpuEngine* gpu)
-    : builder_(builder), answer_(answer), gpu_(gpu), failed_(failure_to_build(builder)) {}
+KnownFailure::KnownFailure(ProgramBuilder& builder, const Answer& answer, MachineOptions machine)
+    : builder_(builder), answer_(answer), machine_(machine), failed_(failure_to_build(builder)) {}
 
 Program KnownFailure::with_flags(const Words& flags) const {
     Program program = builder_.program();
@@ -63,9 +65,8 @@ Program KnownFailure::with_flags(const Words& flags) const {
 
 FaultTrial KnownFailure::look_in(const Program& program, const Toolkit& toolkit, Arch arch) const {
     if (!failed_ && answer_.blame == Blame::ptxas &&
-        (gpu_ == nullptr ||
-         !gpu::obstacle_on_gpu(gpu_->found(), arch, toolkit.major_version()).empty())) {
-        return {Reach::not_run, "no GPU here can run its machine code"};
+        Machine(machine_, toolkit, arch).kind() == EngineKind::none) {
+        return {Reach::not_run, "nothing here can run its machine code"};
     }
     try {
         ProgramBuilder other(program, toolkit, arch, 1, builder_.time_limit());
@@ -96,10 +97,12 @@ FaultTrial KnownFailure::look_in_run(ProgramBuilder& other) const {
     }
     // A program that tests itself need not be checked where it passes.
     const auto check = answer_.program_exit == 0 ? check_program : check_if_failing;
-    const Answer answer = check(other, {.gpu = gpu_, .seeks_workaround = false}).answer;
+    const Answer answer = check(other, {.machine = machine_, .seeks_workaround = false}).answer;
     FaultTrial trial{.program_exit = answer.program_exit, .program_output = answer.program_output};
     if (answer.signature == answer_.signature) {
         trial.reach = Reach::affected;
+    } else if (answer.cause == "unchecked-arch") {
+        trial.detail = "its simulated machine code is wrong, but not checked against hardware";
     } else if (const std::string spot = blind_spot(answer_.blame, answer, other); !spot.empty()) {
         trial.detail = spot;
     } else if (answer.blame == Blame::none && answer.cause != "partly-checked") {
@@ -109,6 +112,9 @@ FaultTrial KnownFailure::look_in_run(ProgramBuilder& other) const {
         trial.reach = is_untested ? Reach::not_run : Reach::fails_otherwise;
         trial.detail = answer.summary;
     }
+    const bool is_simulated =
+        answer.engine == EngineKind::sass && answer_.engine == EngineKind::gpu;
+    if (is_simulated && trial.detail.empty()) trial.detail = "simulated";
     return trial;
 }
 

@@ -33,7 +33,7 @@ struct FaultTrial {
 class KnownFailure {
 public:
     /// `answer` is what `check` said about `builder`. Both must outlive this.
-    KnownFailure(ProgramBuilder& builder, const Answer& answer, gpu::GpuEngine* gpu);
+    KnownFailure(ProgramBuilder& builder, const Answer& answer, MachineOptions machine);
 
     /// Nothing if the program builds.
     [[nodiscard]] const std::optional<FailedBuild>& failed_build() const { return failed_; }
@@ -52,7 +52,7 @@ private:
 
     ProgramBuilder& builder_;
     const Answer& answer_;
-    gpu::GpuEngine* gpu_;
+    MachineOptions machine_;
     std::optional<FailedBuild> failed_;
 };
 

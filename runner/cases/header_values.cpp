@@ -94,16 +94,19 @@ void read_needs(const CommentLine& value, Needs& needs) {
         const char* end = name.data() + name.size();
         if (name == "gpu") {
             needs.gpu = true;
+        } else if (name == "machine-code") {
+            needs.machine_code = true;
         } else if (name == "clang") {
             needs.clang = true;
         } else if (name == "libnvvm") {
             needs.libnvvm = true;
         } else if (!name.starts_with("sm_") || name == "sm_" ||
                    std::from_chars(name.data() + 3, end, needs.min_arch).ptr != end) {
-            throw UsageError(fmt::format("unknown need `{}`", word.text),
-                             "there are gpu, clang, libnvvm, and a lowest arch such as sm_80; "
-                             "versions go under `toolkits`",
-                             word.location);
+            throw UsageError(
+                fmt::format("unknown need `{}`", word.text),
+                "there are gpu, machine-code, clang, libnvvm, and a lowest arch such as sm_80; "
+                "versions go under `toolkits`",
+                word.location);
         }
     }
 }

@@ -41,6 +41,7 @@ struct RecordedFailure {
 
 struct Needs {
     bool gpu = false;
+    bool machine_code = false;  ///< A GPU, or the `sass` engine.
     bool clang = false;
     bool libnvvm = false;
     int min_arch = 0;

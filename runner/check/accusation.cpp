@@ -16,6 +16,11 @@ bool has_run(const Outcome& outcome) {
     return outcome.ending == Ending::finished || outcome.ending == Ending::fault;
 }
 
+/// A simulator stops at a read that a GPU would let pass, and whose value may be dropped.
+bool may_be_speculation(const Outcome& outcome) {
+    return outcome.cause == simulator::cause::out_of_bounds && contains(outcome.message, " reads ");
+}
+
 /// What all accusations say: the place, the values, and what each engine gave.
 class Charge {
 public:
@@ -110,19 +115,48 @@ Answer conviction(const LaunchTrial& trial, Blame stage, const Mismatch& mismatc
     return answer;
 }
 
+/// Why a departure of simulated machine code may not be one on a GPU.
+std::optional<Answer> doubt_of_simulation(const LaunchTrial& trial, const Outcome& actual,
+                                          bool has_control) {
+    const Arch arch = trial.engines.builder().arch();
+    if (is_unchecked_model(EngineKind::sass, arch)) {
+        return undecided(
+            "unchecked-arch",
+            fmt::format(
+                "the simulated machine code of `{}` departs from its own PTX, but the model "
+                "of {} is not checked against hardware",
+                trial.kernel(), arch.name()),
+            "check the program on such a GPU, or for sm_90");
+    }
+    if (!has_control) {
+        return undecided("engines-disagree",
+                         "the simulated machine code departs from the PTX, and no other build of "
+                         "it was seen to be right",
+                         "check the program on a GPU; miscue's simulator may be at fault");
+    }
+    if (may_be_speculation(actual)) {
+        return undecided("engines-disagree",
+                         "only the machine code reads out of bounds, which a compiler may do if it "
+                         "drops the value",
+                         "check the program on a GPU");
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
-Checked accuse_cicc(const LaunchTrial& trial, const PtxMismatch& found, bool may_use_gpu,
-                    const CheckOptions& options) {
+Checked accuse_cicc(const LaunchTrial& trial, const PtxMismatch& found,
+                    const std::optional<Outcome>& machine, const CheckOptions& options) {
     const auto& [mask, mismatch, reference, source, as_built] = found;
     const Outcome& expected = reference.outcome;
     Charge charge(trial, mismatch, expected, as_built);
     charge.cite("source", source.outcome);
     charge.cite("unoptimised ptx", expected);
     charge.cite("ptx", as_built);
-    const bool runs_on_gpu = may_use_gpu && trial.blocks.empty();
-    const Outcome gpu = runs_on_gpu ? trial.on_gpu({}) : Outcome{.ending = Ending::unsupported};
-    if (runs_on_gpu) charge.cite("gpu", gpu);
+    const EngineKind engine = trial.engines.machine();
+    if (machine) charge.cite(name_of(engine), *machine);
+    const bool machine_ran = machine && has_run(*machine);
+    const bool machine_is_right = machine_ran && mask.agrees_at(mismatch, expected, *machine);
 
     const IsCuredBy is_cured_by = [&](const Variant& variant) {
         const Outcome outcome = trial.simulate(variant).outcome;
@@ -139,19 +173,20 @@ Checked accuse_cicc(const LaunchTrial& trial, const PtxMismatch& found, bool may
             "the two builds differ, and the source engine does not side with `-G`",
             "look for behaviour that C++ leaves unspecified, such as the order of evaluation"));
     }
-    const bool may_speculate =
-        as_built.cause == simulator::cause::out_of_bounds && contains(as_built.message, " reads ");
-    if (may_speculate && (!has_run(gpu) || mask.agrees_at(mismatch, expected, gpu))) {
+    const bool fails_on_gpu = trial.engines.has_gpu() && machine_ran && !machine_is_right;
+    if (may_be_speculation(as_built) && !fails_on_gpu) {
         return charge.with(
             undecided("engines-disagree",
                       "only the optimised PTX reads out of bounds, which a compiler may do if it "
                       "drops the value",
                       "compare the program's results under `-G` and as built, on a GPU"));
     }
-    if (has_run(gpu) && mask.agrees_at(mismatch, expected, gpu)) {
+    if (machine_is_right) {
         return charge.with(undecided(
             "engines-disagree",
-            "the optimised PTX is wrong in the simulator, but its machine code is right on the GPU",
+            fmt::format(
+                "the optimised PTX is wrong in the simulator, but its machine code is right {}",
+                trial.engines.has_gpu() ? "on the GPU" : "there"),
             "report this to miscue: its simulator may be at fault"));
     }
 
@@ -184,72 +219,89 @@ Checked doubt_both_builds(const LaunchTrial& trial, const PtxMismatch& found) {
 
 std::optional<Checked> accuse_ptxas(const LaunchTrial& trial, Mask& mask,
                                     const Simulation& reference, const SourceRun& source,
-                                    const Simulation& ptx, const Outcome& gpu,
-                                    const CheckOptions& options) {
+                                    const Simulation& ptx, const Outcome& actual,
+                                    const CheckOptions& options, Coverage& coverage) {
     const Outcome& expected = ptx.outcome;
     const simulator::Freedoms& free = ptx.freedoms;
+    const bool on_gpu = trial.engines.has_gpu();
+    const auto run = [&](const Variant& variant) { return trial.on_machine(variant, ptx); };
     const auto count_as_legal = [&] {
-        mask.hide_moves(expected, gpu, Mask::Spread::element);
+        mask.hide_moves(expected, actual, Mask::Spread::element);
         return std::nullopt;
     };
-    const Outcome again = trial.on_gpu({});
-    if (free.order || free.clock) {
-        mask.hide_moves(gpu, again, Mask::Spread::buffer);
-        mask.hide_moves(gpu, trial.on_gpu({}), Mask::Spread::buffer);
+    const auto leave_open = [&](const Outcome& control) {
+        coverage.add_gap(
+            "whether rounding alone sets its machine code apart from its PTX: " + control.message,
+            trial.kernel());
+        coverage.settled_for_ptx = true;
+        return std::nullopt;
+    };
+    const Outcome again = on_gpu ? run({}) : actual;
+    if (on_gpu && (free.order || free.clock)) {
+        mask.hide_moves(actual, again, Mask::Spread::buffer);
+        mask.hide_moves(actual, run({}), Mask::Spread::buffer);
     }
     simulator::Options checked = trial.options_for({});
     checked.check = true;
     mask.hide_undefined(trial.simulate({}, checked).outcome);
-    const Mismatch mismatch = mask.compare(expected, gpu);
+    const Mismatch mismatch = mask.compare(expected, actual);
     if (!mismatch) return std::nullopt;
     if (free.contraction || free.approximation) {
-        const Outcome strict_gpu = trial.on_gpu({.strict_floats = true});
+        const Simulation strict_ptx = trial.simulate({.strict_floats = true});
+        const Outcome strict = trial.on_machine({.strict_floats = true}, strict_ptx);
         const auto matches = [&](const Outcome& other) {
-            return has_run(strict_gpu) && has_run(other) &&
-                   mask.agrees_at(mismatch, other, strict_gpu);
+            return has_run(strict) && has_run(other) && mask.agrees_at(mismatch, other, strict);
         };
-        if (matches(trial.simulate({.strict_floats = true}).outcome)) return count_as_legal();
-        // Only the GPU knows its own approximations, which a kernel may magnify at will.
-        if (free.approximation &&
-            matches(trial.on_gpu({.strict_floats = true, .extra_flags = {"-Xptxas", "-O0"}})))
-            return count_as_legal();
+        if (matches(strict_ptx.outcome)) return count_as_legal();
+        if (!on_gpu && strict.ending == Ending::unsupported) return leave_open(strict);
+        // Only machine code has the real approximations, which a kernel may magnify at will.
+        if (free.approximation) {
+            const Outcome plain = run({.strict_floats = true, .extra_flags = {"-Xptxas", "-O0"}});
+            if (matches(plain)) return count_as_legal();
+            if (!on_gpu && plain.ending == Ending::unsupported) return leave_open(plain);
+        }
     }
 
     const IsCuredBy is_cured_by = [&](const Variant& variant) {
-        const Outcome outcome = trial.on_gpu(variant);
+        const Outcome outcome = run(variant);
         return has_run(outcome) && mask.agrees_at(mismatch, expected, outcome);
     };
     // Some other machine code must bear the simulator out.
     const bool plain_code_is_right = is_cured_by({.extra_flags = {"-Xptxas", "-O0"}});
     const bool has_control = plain_code_is_right || is_cured_by(trial.engines.unoptimised());
 
-    Charge charge(trial, mismatch, expected, gpu);
+    Charge charge(trial, mismatch, expected, actual);
     charge.cite("source", source.outcome);
     charge.cite("unoptimised ptx", reference.outcome);
     charge.cite("ptx", expected);
-    charge.cite("gpu", gpu);
+    charge.cite(name_of(trial.engines.machine()), actual);
     if (const auto suspect = common_suspect(trial, charge.seen, reference, is_cured_by))
         return charge.with(*suspect);
-    if (!has_run(reference.outcome)) {
+    if (!on_gpu) {
+        if (const auto doubt = doubt_of_simulation(trial, actual, has_control))
+            return charge.with(*doubt);
+    } else if (!has_run(reference.outcome)) {
         return charge.with(undecided(
             "too-heavy",
             "the GPU departs from the PTX, but the launch is too heavy to rule out a race",
             "check the program on a smaller input"));
-    }
-    if (!has_control) {
+    } else if (!has_control) {
         return charge.with(undecided(
             "engines-disagree", "the GPU departs from the simulator in every build, `-G` included",
             "look for a limit of the GPU, such as its stack size; else miscue's simulator may be "
             "at fault"));
-    }
-    if (mask.agrees_at(mismatch, expected, again) && is_cured_by({}) && is_cured_by({})) {
+    } else if (mask.agrees_at(mismatch, expected, again) && is_cured_by({}) && is_cured_by({})) {
         return charge.with(undecided("flaky",
                                      "the GPU was wrong once in four runs of the same launch",
                                      "look for a race, and test the hardware"));
     }
-    Answer answer = conviction(trial, Blame::ptxas, mismatch, gpu);
-    answer.evidence.push_back(
-        fmt::format("the same GPU is right with `{}`", plain_code_is_right ? "-Xptxas -O0" : "-G"));
+    Answer answer = conviction(trial, Blame::ptxas, mismatch, actual);
+    if (actual.ending == Ending::finished && !actual.message.empty())
+        answer.evidence.push_back(for_people(actual.message));
+    answer.evidence.push_back(fmt::format(
+        "{} is right with `{}`",
+        on_gpu ? "the same GPU" : "the machine code was simulated, and the same simulator",
+        plain_code_is_right ? "-Xptxas -O0" : "-G"));
     seek_workaround(answer, is_cured_by, options);
     answer.excerpt = sass_excerpt(trial, mismatch, charge.with(answer).answer.location.place);
     return charge.with(answer);

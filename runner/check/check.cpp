@@ -21,11 +21,25 @@ namespace {
 
 const Variant sanitised_variant{.debug = true, .sanitised_host = true};
 
-/// Why the GPU cannot run this program; empty if it can.
-std::string obstacle_to_gpu(const ProgramBuilder& builder, const CheckOptions& options) {
-    if (options.gpu == nullptr || options.gpu->found().devices.empty()) return "no GPU was used";
-    return gpu::obstacle_on_gpu(options.gpu->found(), builder.arch(),
-                                builder.toolkit().major_version());
+/// The deepest engine that the answer holds for. A pass on `sass` needs every launch to run there.
+EngineKind engine_of(const Answer& answer, const Coverage& coverage, EngineKind machine) {
+    const bool has_hole =
+        machine == EngineKind::sass && coverage.settled_for_ptx && answer.blame == Blame::none;
+    return coverage.used_machine && !has_hole ? machine : EngineKind::ptx;
+}
+
+/// What is left unseen of the machine code.
+void add_limits_of(const Machine& machine, Arch arch, Answer& answer) {
+    if (machine.kind() == EngineKind::none)
+        answer.not_covered.push_back("ptxas and the machine code, since " + machine.obstacle());
+    if (machine.kind() != EngineKind::sass) return;
+    answer.not_covered.emplace_back(
+        "scheduling, scoreboards and timing, which only a GPU shows: the machine code was "
+        "simulated");
+    if (is_unchecked_model(machine.kind(), arch)) {
+        answer.not_covered.push_back(fmt::format(
+            "a real {}: its machine code's model is not checked against hardware", arch.name()));
+    }
 }
 
 /// The answer if the program does not build, or if only its build is asked about.
@@ -50,8 +64,8 @@ public:
     Check(ProgramBuilder& builder, const CheckOptions& options)
         : builder_(builder),
           runs_(builder, options),
-          gpu_obstacle_(obstacle_to_gpu(builder, options)),
-          engines_(builder, gpu_obstacle_.empty() ? options.gpu : nullptr,
+          machine_(options.machine, builder.toolkit(), builder.arch()),
+          engines_(builder, machine_.engine(),
                    builder.objects(sanitised_variant).failed ? Variant{.debug = true}
                                                              : sanitised_variant),
           server_(engines_, options, {}, true),
@@ -62,8 +76,12 @@ public:
             const std::size_t modules = builder_.objects({}).modules.size();
             if (modules == 1) engines_.prepare_source(0);
         });
+        const auto machine_code_is_ready = std::async(std::launch::async, [this] {
+            if (builder_.objects({}).modules.size() == 1) engines_.prepare_machine_code(0);
+        });
         run_both_hosts();
         source_is_ready.wait();
+        machine_code_is_ready.wait();
         Checked checked = judge();
         if (engines_.has_gpu()) real_ = confirm_on_gpu(runs_, as_built_, checked);
         describe(checked.answer);
@@ -278,7 +296,7 @@ private:
                 "the program reads its standard input, and found it empty; `--stdin FILE` gives it "
                 "one");
         for (const std::string& gap : as_built_.gaps) add_gap(gap);
-        if (!engines_.has_gpu()) add_gap("ptxas and the machine code, since " + gpu_obstacle_);
+        add_limits_of(machine_, builder_.arch(), answer);
         if (std::ranges::count(builder_.objects({}).modules, false, &DeviceModule::ptx_is_final) >
             0) {
             add_gap(
@@ -301,12 +319,12 @@ private:
         const ProgramRun& last = real_ ? *real_ : as_built_;
         answer.program_exit = last.status();
         answer.program_output = last.output + last.errors;
-        answer.engine = found_.used_gpu ? EngineKind::gpu : EngineKind::ptx;
+        answer.engine = engine_of(answer, found_.coverage, machine_.kind());
     }
 
     ProgramBuilder& builder_;
     Runs runs_;
-    std::string gpu_obstacle_;
+    Machine machine_;
     Engines engines_;
     Server server_;
     LaunchFindings& found_;
@@ -332,15 +350,20 @@ Checked check_program(ProgramBuilder& builder, const CheckOptions& options) {
 Checked check_if_failing(ProgramBuilder& builder, const CheckOptions& options) {
     if (auto answer = judge_build(builder, options)) return {*answer};
     const Runs runs(builder, options);
-    const bool has_gpu = obstacle_to_gpu(builder, options).empty() && !runs.uses_managed_memory();
-    Engines engines(builder, nullptr, {.debug = true});
+    const Machine machine(options.machine, builder.toolkit(), builder.arch());
+    const bool has_gpu = machine.kind() == EngineKind::gpu && !runs.uses_managed_memory();
+    Engines engines(builder, machine.kind() == EngineKind::sass ? machine.engine() : nullptr,
+                    {.debug = true});
     Server server(engines, options, {}, false);
     const std::optional<ProgramRun> run =
         has_gpu ? runs.for_real({}) : runs.with_stand_in({}, server);
-    if (!run || run->status() != 0 || fault_of_host_code(builder, *run))
+    const LaunchFindings& found = server.findings();
+    if (!run || run->status() != 0 || fault_of_host_code(builder, *run) ||
+        found.stored_unwritten_register)
         return check_program(builder, options);
     Answer answer = nothing_wrong("none", "the program exits with 0");
-    answer.engine = has_gpu ? EngineKind::gpu : EngineKind::ptx;
+    answer.engine = has_gpu ? EngineKind::gpu : engine_of(answer, found.coverage, machine.kind());
+    found.coverage.describe(answer);
     answer.program_exit = 0;
     answer.program_output = run->output + run->errors;
     return {answer};

@@ -9,14 +9,14 @@
 
 #include "base/launch/type_layout.hpp"
 #include "base/results/answer.hpp"
-#include "runner/gpu/gpu_engine.hpp"
+#include "runner/check/machine.hpp"
 #include "runner/program/builder.hpp"
 
 namespace miscue {
 
 struct CheckOptions {
     std::vector<Toolkit> controls;  ///< Other toolkits, which may accept what this one refuses.
-    gpu::GpuEngine* gpu = nullptr;  ///< Null to simulate only.
+    MachineOptions machine;
     /// For each run of the program, its launches included. Heavy launches are checked in part.
     Seconds time_limit{60};
     bool seeks_workaround = true;

@@ -19,6 +19,7 @@ void Coverage::describe(Answer& answer) const {
     add_engine(on_source, "on the source, under sanitizers");
     add_engine(on_ptx, "on unoptimised PTX under the checkers, and on the PTX as built");
     add_engine(on_gpu, "on the GPU, against that PTX");
+    add_engine(on_sass, "as simulated machine code, against that PTX");
     for (const auto& [gap, affected] : gaps) {
         answer.not_covered.push_back(
             affected.empty() ? gap : fmt::format("{}: {}", brief_list(affected), gap));

@@ -17,12 +17,15 @@ struct Coverage {
     std::size_t on_source = 0;
     std::size_t on_ptx = 0;
     std::size_t on_gpu = 0;
+    std::size_t on_sass = 0;
     std::set<std::string> kernels;  ///< Those that were launched, by their mangled names.
     /// Each gap with the kernels that it holds for.
     std::map<std::string, Words> gaps;
     std::set<std::string> moving_outputs;
     /// The first store of an uninitialised value. It is the answer only if the program fails.
     std::optional<Answer> unwritten_store;
+    bool used_machine = false;     ///< Some machine code was run.
+    bool settled_for_ptx = false;  ///< Some could not be.
     bool has_float_freedom = false;
     bool has_evidence = false;        ///< Some result was compared.
     bool has_hidden_results = false;  ///< The engines differed, but only in what may vary.

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 #include <thread>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -60,10 +61,29 @@ Outcome with_own_symbols(const ModuleInfo& info, const Launch& launch, Run run) 
     return outcome;
 }
 
+/// Whether any aligned word of memory or arguments is such an address of a variable or function.
+template <typename Test>
+bool holds_address(const Snapshot& memory, const std::vector<Bytes>& arguments, const Test& test) {
+    const auto holds = [&](const Bytes& bytes) {
+        for (std::size_t offset = 0; offset + 8 <= bytes.size(); offset += 8) {
+            std::uint64_t value = 0;
+            std::memcpy(&value, &bytes[offset], sizeof value);
+            const bool may_be =
+                (value >= first_variable_address && value < first_address) ||
+                (value >= simulator::reserved_addresses && value < first_heap_address);
+            if (may_be && test(value)) return true;
+        }
+        return false;
+    };
+    return std::ranges::any_of(memory.allocations, holds, &Allocation::bytes) ||
+           std::ranges::any_of(memory.symbols, holds, &Symbol::bytes) ||
+           std::ranges::any_of(arguments, holds);
+}
+
 }  // namespace
 
-Engines::Engines(ProgramBuilder& builder, gpu::GpuEngine* gpu, Variant unoptimised)
-    : builder_(builder), gpu_(gpu), unoptimised_(std::move(unoptimised)) {}
+Engines::Engines(ProgramBuilder& builder, Engine* machine, Variant unoptimised)
+    : builder_(builder), machine_(machine), unoptimised_(std::move(unoptimised)) {}
 
 const Engines::Code& Engines::code(const Variant& variant, std::uint32_t module) {
     return codes_.get({variant, module}, [&] {
@@ -126,12 +146,43 @@ Outcome Engines::on_gpu(const Variant& variant, std::uint32_t module, const Laun
     const Code& built = code(variant, module);
     if (!built.ptx) return not_modelled(built.problem);
     return with_own_symbols(built.info, launch, [&](const Launch& own) {
-        Outcome outcome = gpu_->run(*built.image, builder_.arch(), own);
+        Outcome outcome = machine_->run(*built.image, builder_.arch(), own);
         for (Allocation& allocation : outcome.memory.allocations) allocation.undefined.clear();
         return outcome;
     });
 } catch (const SetupError& error) {
     return not_modelled(error.what());
+}
+
+Simulation Engines::on_sass(const Variant& variant, std::uint32_t module, const Launch& launch,
+                            simulator::Options options, Seconds patience) try {
+    const Code& built = code(variant, module);
+    if (!built.ptx) return {not_modelled(built.problem)};
+    const auto& sass = dynamic_cast<const SassEngine&>(*machine_);
+    const Alarm alarm(deadline_after(patience));
+    simulator::sass::Setup setup = sass.setup();
+    setup.options = std::move(options);
+    setup.options.cancel = alarm.flag();
+    setup.placed = built.info.variables;
+    Simulation made;
+    made.outcome = with_own_symbols(built.info, launch, [&](Launch own) {
+        for (Allocation& allocation : own.memory.allocations) allocation.undefined.clear();
+        simulator::sass::Simulation simulation = sass.simulate(*built.image, own, setup);
+        made.warp_instructions = simulation.warp_instructions;
+        made.freedoms = simulation.freedoms;
+        return std::move(simulation.outcome);
+    });
+    return made;
+} catch (const SetupError& error) {
+    return {not_modelled(error.what())};
+}
+
+void Engines::prepare_machine_code(std::uint32_t module) {
+    if (!has_sass()) return;
+    // The reference is linked first, so that it decides the variables' addresses.
+    code(unoptimised_, module);
+    if (const auto& image = code({}, module).image)
+        std::ignore = dynamic_cast<const SassEngine&>(*machine_).load(*image);
 }
 
 SourceEngine* Engines::source(std::uint32_t module) {
@@ -163,23 +214,25 @@ bool Engines::is_private_address(std::uint64_t value) const {
 
 bool Engines::is_bound_to_simulator(const Snapshot& memory,
                                     const std::vector<Bytes>& arguments) const {
-    const auto holds_address = [&](const Bytes& bytes) {
-        for (std::size_t offset = 0; offset + 8 <= bytes.size(); offset += 8) {
-            std::uint64_t value = 0;
-            std::memcpy(&value, &bytes[offset], sizeof value);
-            const bool may_be =
-                (value >= first_variable_address && value < first_address) ||
-                (value >= simulator::reserved_addresses && value < first_heap_address);
-            if (may_be && ptx::is_in_book(*book_, value)) return true;
-        }
-        return false;
+    const auto is_in_heap = [](const Allocation& allocation) {
+        return allocation.address >= first_heap_address;
     };
-    const auto is_bound = [&](const Allocation& allocation) {
-        return allocation.address >= first_heap_address || holds_address(allocation.bytes);
-    };
-    return std::ranges::any_of(memory.allocations, is_bound) ||
-           std::ranges::any_of(memory.symbols, holds_address, &Symbol::bytes) ||
-           std::ranges::any_of(arguments, holds_address);
+    return std::ranges::any_of(memory.allocations, is_in_heap) ||
+           holds_address(memory, arguments,
+                         [&](std::uint64_t value) { return ptx::is_in_book(*book_, value); });
+}
+
+bool Engines::suits_machine(std::uint32_t module, const Snapshot& memory,
+                            const std::vector<Bytes>& arguments) {
+    if (!has_sass()) return !is_bound_to_simulator(memory, arguments);
+    // Both simulators have one heap, and one place for each global variable of the source.
+    const std::vector<VariableInfo>& variables = code({}, module).info.variables;
+    return !holds_address(memory, arguments, [&](std::uint64_t value) {
+        return ptx::is_in_book(*book_, value) &&
+               std::ranges::none_of(variables, [&](const VariableInfo& variable) {
+                   return !variable.is_constant && value - variable.address <= variable.size;
+               });
+    });
 }
 
 }  // namespace miscue

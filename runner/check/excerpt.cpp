@@ -5,7 +5,8 @@
 #include <fmt/core.h>
 
 #include "base/support/files.hpp"
-#include "base/support/process.hpp"
+#include "runner/engine/disassembler.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 
 namespace miscue {
 namespace {
@@ -25,10 +26,6 @@ std::string last_lines(const Words& lines) {
     return join({lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), excerpt_lines)),
                  lines.end()},
                 "\n");
-}
-
-std::optional<fs::path> find_disassembler(const Toolkit& toolkit) {
-    return find_program("nvdisasm", toolkit.real_folder.string() + ":" + environment_value("PATH"));
 }
 
 }  // namespace
@@ -57,14 +54,17 @@ std::string ptx_excerpt(const LaunchTrial& trial, const Mismatch& mismatch) {
 std::string sass_excerpt(const LaunchTrial& trial, const Mismatch& mismatch,
                          const SourcePlace& place) {
     ProgramBuilder& builder = trial.engines.builder();
-    const auto disassembler = find_disassembler(builder.toolkit());
+    const auto disassembler = find_nvdisasm(builder.toolkit(), builder.arch().number);
     if (!disassembler) return ptx_excerpt(trial, mismatch);
     const Build& build = builder.device_code({.extra_flags = {"-lineinfo"}});
     if (build.failed) return ptx_excerpt(trial, mismatch);
-    const TempFolder folder;
-    write_file(folder.path() / "code.cubin", *build.modules.at(trial.module).cubin);
-    const ProcessResult listing =
-        run_process({{*disassembler, "-c", "-gi", "code.cubin"}, folder.path()}, Seconds(60));
+    std::string listing;
+    try {
+        listing = Disassembler(*disassembler)
+                      .listing(*build.modules.at(trial.module).cubin, {"-c", "-gi"});
+    } catch (const UnreadableCubin&) {
+        return ptx_excerpt(trial, mismatch);
+    }
 
     const std::string mark =
         fmt::format("{}\", line {}", fs::path(place.file).filename().string(), place.line);
@@ -74,7 +74,7 @@ std::string sass_excerpt(const LaunchTrial& trial, const Mismatch& mismatch,
     bool has_store = false;
     Words lines;
     std::string excerpt;
-    for (const std::string_view raw : split(listing.output, '\n')) {
+    for (const std::string_view raw : split(listing, '\n')) {
         const std::string line = squeezed(raw);
         if (line.starts_with(".section"))
             in_kernel = contains(line, ".text." + trial.launch.kernel + ",");

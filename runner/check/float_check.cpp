@@ -23,14 +23,14 @@ std::optional<Answer> judge_floats(const Runs& runs, Engines& engines, const Lau
                                  "`__fmul_rn` and `__fadd_rn`, or `-fmad=false`"
                                : "compare with a wider tolerance, or build without fast math";
     } else {
-        // The simulator gives the nearest value where a GPU approximates.
+        // Simulated PTX gives the nearest value where machine code approximates.
         Engines simulated(runs.builder, nullptr, engines.unoptimised());
-        if (!found.used_gpu || found.coverage.moving_outputs.empty() ||
+        if (!found.coverage.used_machine || found.coverage.moving_outputs.empty() ||
             !runs.passes_with(strict, simulated))
             return std::nullopt;
         answer.cause = "approximation";
         answer.evidence = {
-            "it exits with 0 in the simulator, where approximate instructions give the nearest "
+            "it exits with 0 on simulated PTX, where approximate instructions give the nearest "
             "value"};
         answer.next_step =
             "compare with a tolerance that covers the documented error of each function";

@@ -26,14 +26,14 @@ bool has_float_freedom(const Simulation& simulation) {
 
 class Judge {
 public:
-    Judge(LaunchTrial& trial, bool may_use_gpu, const CheckOptions& options, Coverage& coverage)
+    Judge(LaunchTrial& trial, bool may_use_machine, const CheckOptions& options, Coverage& coverage)
         : trial_(trial),
           options_(options),
           coverage_(coverage),
           unoptimised_(trial.engines.unoptimised()),
           is_portable_(
               !trial.engines.is_bound_to_simulator(trial.launch.memory, trial.launch.arguments)),
-          may_use_gpu_(may_use_gpu) {}
+          may_use_machine_(may_use_machine) {}
 
     Judgement judge() {
         choose_blocks(trial_);
@@ -181,7 +181,9 @@ private:
         as_built_ = trial_.simulate({});
         const Outcome& actual = as_built_.outcome;
         if (trial_.blocks.empty()) {
-            if (actual.ending != Ending::unsupported && !may_use_gpu_) judgement_.result = actual;
+            const bool goes_on_from_gpu = may_use_machine_ && trial_.engines.has_gpu();
+            if (actual.ending != Ending::unsupported && !goes_on_from_gpu)
+                judgement_.result = actual;
         } else {
             const double share = static_cast<double>(trial_.blocks.size()) /
                                  static_cast<double>(trial_.launch.grid.count());
@@ -230,8 +232,21 @@ private:
         if (!mismatch) return agrees_with_source();
 
         judgement_.finding = accuse_cicc(trial_, {mask, mismatch, reference_, source_, actual},
-                                         may_use_gpu_ && is_portable_, options_);
+                                         machine_code_of_wrong_ptx(), options_);
         return false;
+    }
+
+    [[nodiscard]] bool suits_machine() const {
+        return trial_.engines.suits_machine(trial_.module, trial_.launch.memory,
+                                            trial_.launch.arguments);
+    }
+
+    std::optional<Outcome> machine_code_of_wrong_ptx() {
+        if (!may_use_machine_ || !suits_machine()) return std::nullopt;
+        if (trial_.engines.has_gpu() && !trial_.blocks.empty()) return std::nullopt;
+        Outcome outcome = trial_.on_machine({}, reference_);
+        coverage_.used_machine = coverage_.used_machine || outcome.ending != Ending::unsupported;
+        return outcome;
     }
 
     /// Both builds may share a fault, which only the source engine can show.
@@ -260,19 +275,35 @@ private:
         return false;
     }
 
+    void settle_for_ptx(const std::string& gap) {
+        add_gap(fmt::format("not run {}{}", trial_.engines.on_machine(), gap));
+        coverage_.settled_for_ptx = true;
+    }
+
     void judge_machine_code() {
-        if (!may_use_gpu_) return;
-        if (!is_portable_ || trial_.engines.is_bound_to_simulator(as_built_.outcome.memory)) {
-            add_gap("not run on the GPU, since its memory holds device-side addresses");
-            judgement_.needs_simulator = true;
+        if (!may_use_machine_) return;
+        if (!suits_machine() ||
+            !trial_.engines.suits_machine(trial_.module, as_built_.outcome.memory)) {
+            settle_for_ptx(", since its memory holds device-side addresses");
+            judgement_.needs_ptx = true;
             if (trial_.blocks.empty()) judgement_.result = as_built_.outcome;
             return;
         }
-        const Outcome actual = trial_.on_gpu({});
+        const Outcome actual = trial_.on_machine({}, as_built_);
         if (actual.ending == Ending::unsupported) {
-            add_gap("not run on the GPU: " + actual.message);
+            settle_for_ptx(": " + actual.message);
+            judgement_.needs_ptx = trial_.engines.has_sass();
             return;
         }
+        coverage_.used_machine = true;
+        if (trial_.engines.has_gpu()) {
+            judge_on_gpu(actual);
+        } else {
+            judge_on_sass(actual);
+        }
+    }
+
+    void judge_on_gpu(const Outcome& actual) {
         judgement_.result = actual;
         const bool is_sampled = !trial_.blocks.empty();
         if (is_sampled && !widen_to_whole_grid()) {
@@ -291,8 +322,30 @@ private:
             mask.hide_undefined(reference_.outcome);
         }
         if (!is_settled())
-            judgement_.finding =
-                accuse_ptxas(trial_, mask, reference_, source_, as_built_, actual, options_);
+            judgement_.finding = accuse_ptxas(trial_, mask, reference_, source_, as_built_, actual,
+                                              options_, coverage_);
+        note_moves(mask);
+    }
+
+    void judge_on_sass(const Outcome& actual) {
+        ++coverage_.on_sass;
+        Mask mask = trial_.mask_for(reference_);
+        const auto is_settled = [&] { return !mask.compare(as_built_.outcome, actual); };
+        // The PTX's result then stands for both, and its padding is the reference's more often.
+        if (is_settled()) return;
+        if (trial_.blocks.empty()) judgement_.result = actual;
+        trial_.hide_legal_moves({}, as_built_, Spread::buffer, mask, is_settled);
+        if (!is_settled()) trial_.hide_moves_on_sass(as_built_, mask);
+        if (!is_settled() && reference_.freedoms.hardware) {
+            add_gap(
+                "its machine code's results were not compared, since they hang on which threads "
+                "run together");
+            coverage_.settled_for_ptx = true;
+        } else if (!is_settled()) {
+            judgement_.finding = accuse_ptxas(trial_, mask, reference_, source_, as_built_, actual,
+                                              options_, coverage_);
+        }
+        coverage_.has_hidden_results = true;
         note_moves(mask);
     }
 
@@ -313,7 +366,7 @@ private:
     Coverage& coverage_;
     const Variant& unoptimised_;
     bool is_portable_;
-    bool may_use_gpu_;
+    bool may_use_machine_;
     SourceRun source_;
     Simulation reference_;
     Simulation as_built_;
@@ -322,9 +375,9 @@ private:
 
 }  // namespace
 
-Judgement judge_launch(LaunchTrial& trial, bool may_use_gpu, const CheckOptions& options,
+Judgement judge_launch(LaunchTrial& trial, bool may_use_machine, const CheckOptions& options,
                        Coverage& coverage) {
-    return Judge(trial, may_use_gpu, options, coverage).judge();
+    return Judge(trial, may_use_machine, options, coverage).judge();
 }
 
 }  // namespace miscue

@@ -19,13 +19,14 @@ struct Judgement {
     std::optional<Outcome> result;
     /// The reference's result, if it ran the whole launch. It knows which bytes are unwritten.
     std::optional<Outcome> reference;
-    /// The kernel leaves addresses in memory, so a GPU's result would mean nothing to the others.
-    bool needs_simulator = false;
+    /// The kernel must stay on PTX, as when it leaves addresses in memory that only that engine
+    /// knows.
+    bool needs_ptx = false;
     /// How long the simulator would need for the whole launch, if only a sample was run.
     Seconds whole_launch{};
 };
 
-Judgement judge_launch(LaunchTrial& trial, bool may_use_gpu, const CheckOptions& options,
+Judgement judge_launch(LaunchTrial& trial, bool may_use_machine, const CheckOptions& options,
                        Coverage& coverage);
 
 }  // namespace miscue

@@ -1,6 +1,7 @@
 #include "runner/check/server.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/core.h>
 
@@ -124,19 +125,63 @@ bool Server::wants_judgement(const Launch& launch, Clock::time_point deadline) {
     return false;
 }
 
-Outcome Server::run_as_built(const LaunchRequest& request, bool may_use_gpu,
+bool Server::may_use_machine_for(const LaunchRequest& request) {
+    if (engines_.machine() == EngineKind::none) return false;
+    const char* obstacle = nullptr;
+    if (judges_ && engines_.has_shrunk_variable(request.module)) {
+        obstacle = "the optimiser has changed the form of a static variable";
+    } else if (engines_.has_gpu() && request.uses_managed_memory) {
+        obstacle = "managed memory is only simulated";
+    } else {
+        return true;
+    }
+    findings_.coverage.add_gap(fmt::format("not run {}, since {}", engines_.on_machine(), obstacle),
+                               readable_name(request.launch.kernel));
+    findings_.coverage.settled_for_ptx = true;
+    return false;
+}
+
+Outcome Server::run_on_machine(const LaunchRequest& request, const simulator::Options& options,
+                               Clock::time_point deadline) {
+    const Launch& launch = request.launch;
+    if (!engines_.suits_machine(request.module, launch.memory, launch.arguments))
+        return {.ending = Ending::unsupported, .message = "its memory holds device-side addresses"};
+    if (engines_.has_gpu()) return engines_.on_gpu(device_, request.module, launch);
+    simulator::Options checked = options;
+    checked.check = !judges_;
+    Outcome outcome =
+        engines_.on_sass(device_, request.module, launch, checked, deadline - Clock::now()).outcome;
+    const auto has_unwritten_bits = [](const Allocation& allocation) {
+        return std::ranges::any_of(allocation.undefined, std::identity());
+    };
+    const bool ends_on_one = outcome.cause == simulator::cause::uninitialised;
+    if (ends_on_one || std::ranges::any_of(outcome.memory.allocations, has_unwritten_bits))
+        findings_.stored_unwritten_register = true;
+    if (!ends_on_one) return outcome;
+    return engines_.on_sass(device_, request.module, launch, options, deadline - Clock::now())
+        .outcome;
+}
+
+Outcome Server::run_as_built(const LaunchRequest& request, bool may_use_machine,
                              Clock::time_point deadline) {
     const Launch& launch = request.launch;
-    if (may_use_gpu && !simulated_kernels_.contains(launch.kernel) &&
-        !engines_.is_bound_to_simulator(launch.memory, launch.arguments)) {
-        Outcome outcome = engines_.on_gpu(device_, request.module, launch);
-        findings_.used_gpu = findings_.used_gpu || outcome.ending != Ending::unsupported;
-        if (outcome.ending != Ending::unsupported) return outcome;
-    }
     const simulator::Options unlimited{.check = false,
                                        .instruction_budget = UINT64_MAX / 2,
                                        .variation = {.fuse = !engines_.builder().flags().debug},
                                        .heap_bytes = request.heap_limit};
+    Coverage& coverage = findings_.coverage;
+    if (may_use_machine && !kernels_on_ptx_.contains(launch.kernel)) {
+        Outcome outcome = run_on_machine(request, unlimited, deadline);
+        if (outcome.ending != Ending::unsupported) {
+            coverage.used_machine = true;
+            return outcome;
+        }
+        if (!findings_.finding) {
+            coverage.add_gap(fmt::format("not run {}: {}", engines_.on_machine(), outcome.message),
+                             readable_name(launch.kernel));
+            coverage.settled_for_ptx = true;
+        }
+    }
     const bool has_shrunk_variable = judges_ && engines_.has_shrunk_variable(request.module);
     return engines_
         .simulate(has_shrunk_variable ? engines_.unoptimised() : device_, request.module, launch,
@@ -196,15 +241,8 @@ std::optional<LaunchReply> Server::launch(const LaunchRequest& request,
         options_.on_progress(fmt::format("launch {}: `{}`", launch_number_, kernel));
 
     const bool has_shrunk_variable = judges_ && engines_.has_shrunk_variable(request.module);
-    const bool may_use_gpu =
-        engines_.has_gpu() && !request.uses_managed_memory && !has_shrunk_variable;
-    if (engines_.has_gpu() && !may_use_gpu) {
-        findings_.coverage.add_gap(
-            has_shrunk_variable ? "not run on the GPU, since the optimiser has changed the form of "
-                                  "a static variable"
-                                : "not run on the GPU, since managed memory is only simulated",
-            kernel);
-    }
+    const bool may_use_machine = may_use_machine_for(request);
+    const bool may_use_gpu = may_use_machine && engines_.has_gpu();
     Judgement judgement;
     const bool is_new = seen_launches_.insert(digest).second;
     findings_.coverage.launches += is_new && !findings_.finding ? 1 : 0;
@@ -213,7 +251,7 @@ std::optional<LaunchReply> Server::launch(const LaunchRequest& request,
         LaunchTrial trial(engines_, request.module, launch, launch_number_, options_.time_limit);
         trial.heap_bytes = request.heap_limit;
         Coverage coverage = findings_.coverage;
-        judgement = judge_launch(trial, may_use_gpu, options_, coverage);
+        judgement = judge_launch(trial, may_use_machine, options_, coverage);
         if (judgement.finding &&
             judgement.finding->answer.cause == simulator::cause::out_of_bounds &&
             !request.has_all_memory) {
@@ -229,11 +267,17 @@ std::optional<LaunchReply> Server::launch(const LaunchRequest& request,
             findings_.unseen_by_source.emplace_back(request.module, launch);
         }
         findings_.coverage = std::move(coverage);
-        if (judgement.needs_simulator) simulated_kernels_.insert(launch.kernel);
+        if (judgement.needs_ptx) kernels_on_ptx_.insert(launch.kernel);
         keep_first(findings_.finding, std::move(judgement.finding));
         keep_first(findings_.hole, std::move(judgement.hole));
         keep_first(findings_.float_move, std::move(judgement.float_move));
-        findings_.used_gpu = findings_.used_gpu || findings_.coverage.on_gpu > 0;
+    }
+    // PTX is simulated faster, and so takes a heavy program further.
+    constexpr Seconds heavy_launch(1);
+    if (engines_.has_sass() && judges_ && is_new && !findings_.finding &&
+        (!is_judged || judgement.whole_launch > heavy_launch)) {
+        kernels_on_ptx_.insert(launch.kernel);
+        findings_.coverage.add_gap("what was not checked ran on PTX, not as machine code", kernel);
     }
     // Only unoptimised code keeps such a variable in the form that the runtime has.
     if (has_shrunk_variable) judgement.result = judgement.reference;
@@ -247,7 +291,7 @@ std::optional<LaunchReply> Server::launch(const LaunchRequest& request,
         const bool is_late =
             judgement.whole_launch > Seconds(0) && Clock::now() + judgement.whole_launch > deadline;
         if (!is_late || may_use_gpu)
-            judgement.result = run_as_built(request, may_use_gpu, deadline);
+            judgement.result = run_as_built(request, may_use_machine, deadline);
         const bool is_known_to_end = judgement.whole_launch > Seconds(0) ||
                                      (!is_judged && ended_kernels_.contains(launch.kernel));
         if (!judgement.result ||

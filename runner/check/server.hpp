@@ -21,7 +21,8 @@ struct LaunchFindings {
     Coverage coverage;
     /// A few small launches that the source engine could not run, with their modules.
     std::vector<std::pair<std::uint32_t, Launch>> unseen_by_source;
-    bool used_gpu = false;
+    /// Unjudged machine code stored what an unwritten register held, if only as padding.
+    bool stored_unwritten_register = false;
     /// Why the program was stopped at a launch that is only too heavy.
     std::string too_heavy;
 };
@@ -45,7 +46,10 @@ public:
 
 private:
     [[nodiscard]] bool wants_judgement(const Launch& launch, Clock::time_point deadline);
-    Outcome run_as_built(const simulator::runtime::LaunchRequest& request, bool may_use_gpu,
+    [[nodiscard]] bool may_use_machine_for(const simulator::runtime::LaunchRequest& request);
+    Outcome run_on_machine(const simulator::runtime::LaunchRequest& request,
+                           const simulator::Options& options, Clock::time_point deadline);
+    Outcome run_as_built(const simulator::runtime::LaunchRequest& request, bool may_use_machine,
                          Clock::time_point deadline);
     [[nodiscard]] bool may_go_on(const simulator::runtime::LaunchRequest& request,
                                  const Outcome& result);
@@ -64,7 +68,7 @@ private:
     std::size_t remembered_bytes_ = 0;
     std::set<std::string> seen_launches_;
     std::set<std::string> ended_kernels_;
-    std::set<std::string> simulated_kernels_;  ///< Those that must stay off the GPU.
+    std::set<std::string> kernels_on_ptx_;  ///< Unless judged, their machine code is not run.
 };
 
 }  // namespace miscue

@@ -2,12 +2,27 @@
 
 #include <algorithm>
 
+#include "runner/check/machine.hpp"
+#include "simulator/core/stop.hpp"
+
 namespace miscue {
 namespace {
 
 std::vector<TypedRange> types_of(Engines& engines, std::uint32_t module, const Launch& launch) {
     const auto& ptx = engines.code(engines.unoptimised(), module).ptx;
     return ptx ? simulator::ptx::typed_ranges(*ptx, launch) : std::vector<TypedRange>{};
+}
+
+constexpr std::uint64_t schedules = 6;
+
+/// Whether the simulator's own limits or its order of threads may be what ended the machine code.
+bool ends_by_the_simulator(const Simulation& actual, std::uint64_t budget,
+                           const simulator::Freedoms& free) {
+    const Outcome& outcome = actual.outcome;
+    const bool may_wait = free.order || free.clock || free.hardware;
+    if (outcome.ending == Ending::timeout) return may_wait || actual.warp_instructions < budget;
+    return outcome.cause == simulator::cause::stack_overflow ||
+           (outcome.cause == simulator::cause::deadlock && may_wait);
 }
 
 }  // namespace
@@ -41,8 +56,29 @@ Simulation LaunchTrial::simulate(const Variant& variant, simulator::Options opti
     return engines.simulate(variant, module, launch, std::move(options), patience_);
 }
 
-Outcome LaunchTrial::on_gpu(const Variant& variant) const {
-    return engines.on_gpu(variant, module, launch);
+simulator::Options LaunchTrial::options_on_sass() const {
+    simulator::Options options = options_for({});
+    // One instruction of PTX, such as a wide division, may become a routine.
+    options.instruction_budget *= 5;
+    return options;
+}
+
+Outcome LaunchTrial::on_machine(const Variant& variant, const Simulation& expected) const {
+    if (engines.has_gpu()) return engines.on_gpu(variant, module, launch);
+    simulator::Options options = options_on_sass();
+    options.check = true;
+    Simulation actual = engines.on_sass(variant, module, launch, options, patience_);
+    if (actual.outcome.cause == simulator::cause::uninitialised) {
+        // That register may only fill a variable's padding, so the values must speak.
+        options.check = false;
+        actual = engines.on_sass(variant, module, launch, options, patience_);
+    }
+    if (ends_by_the_simulator(actual, options.instruction_budget, expected.freedoms)) {
+        return {.ending = Ending::unsupported,
+                .message = "the simulation did not come to an end: " + actual.outcome.message};
+    }
+    expose_unwritten_bits(actual.outcome, expected.outcome.memory);
+    return std::move(actual.outcome);
 }
 
 SourceRun LaunchTrial::on_source(std::uint64_t seed, Seconds time_limit) const {
@@ -91,7 +127,6 @@ void LaunchTrial::hide_legal_moves(const Variant& variant, const Simulation& bas
                                    Mask::Spread order_spread, Mask& mask,
                                    const std::function<bool()>& is_settled) const {
     using Approximation = simulator::Variation::Approximation;
-    constexpr std::uint64_t schedules = 6;
     const simulator::Freedoms& free = base.freedoms;
     const auto vary = [&](Mask::Spread spread, const auto& change) {
         if (is_settled()) return;
@@ -118,6 +153,29 @@ void LaunchTrial::hide_legal_moves(const Variant& variant, const Simulation& bas
         }
     }
     vary(Mask::Spread::pointer, [](auto& options) { options.variation.move_addresses = true; });
+}
+
+void LaunchTrial::hide_moves_on_sass(const Simulation& ptx, Mask& mask) const {
+    using Approximation = simulator::Variation::Approximation;
+    const auto run = [&](Approximation choice, std::uint64_t seed) {
+        simulator::Options options = options_on_sass();
+        options.variation.approximation = choice;
+        options.schedule_seed = seed;
+        return engines.on_sass({}, module, launch, options, patience_);
+    };
+    const Simulation base = run(Approximation::nearest, 0);
+    if (base.outcome.ending == Ending::timeout) return;
+    const simulator::Freedoms& free = base.freedoms;
+    for (const Approximation choice :
+         {Approximation::low, Approximation::high, Approximation::mixed}) {
+        if (!free.approximation) break;
+        mask.hide_moves(base.outcome, run(choice, 0).outcome, Mask::Spread::rounding);
+    }
+    const bool is_ordered = ptx.freedoms.order;
+    for (std::uint64_t seed = 1; seed <= schedules && (is_ordered || free.clock); ++seed) {
+        mask.hide_moves(base.outcome, run(Approximation::nearest, seed).outcome,
+                        is_ordered ? Mask::Spread::buffer : Mask::Spread::element);
+    }
 }
 
 Location LaunchTrial::locate(const std::vector<SourcePlace>& places,

@@ -29,7 +29,9 @@ public:
     }
     [[nodiscard]] Simulation simulate(const Variant& variant, simulator::Options options) const;
     [[nodiscard]] simulator::Options options_for(const Variant& variant) const;
-    [[nodiscard]] Outcome on_gpu(const Variant& variant) const;
+    /// On a GPU it runs the whole grid. In the simulator, a launch that shows nothing about a GPU
+    /// is `unsupported`, and bits from unwritten registers differ from those of `expected`.
+    [[nodiscard]] Outcome on_machine(const Variant& variant, const Simulation& expected) const;
     [[nodiscard]] SourceRun on_source(std::uint64_t seed, Seconds time_limit) const;
 
     /// Runs unoptimised PTX again, and notes what it does and who last writes the first mismatch.
@@ -43,6 +45,9 @@ public:
     /// `is_settled` says that nothing is left to explain.
     void hide_legal_moves(const Variant& variant, const Simulation& base, Mask::Spread order_spread,
                           Mask& mask, const std::function<bool()>& is_settled) const;
+
+    /// Does that for the freedoms of the machine code as built, which is simulated.
+    void hide_moves_on_sass(const Simulation& ptx, Mask& mask) const;
 
     /// The first of the places that is in the user's files.
     [[nodiscard]] Location locate(const std::vector<SourcePlace>& places,
@@ -59,6 +64,8 @@ public:
     std::uint64_t heap_bytes = simulator::Options{}.heap_bytes;
 
 private:
+    [[nodiscard]] simulator::Options options_on_sass() const;
+
     std::size_t number_;
     Seconds patience_;
 };

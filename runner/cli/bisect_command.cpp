@@ -57,7 +57,7 @@ ExitCode bisect_command(const Settings& settings, const BisectRequest& given) {
     bisect::Request request{.program = bench.program,
                             .archs = bench.archs,
                             .toolkits = bench.controls,
-                            .gpu = bench.gpu.get(),
+                            .machine = bench.machine(),
                             .jobs = settings.run.jobs,
                             .least_tries = given.repeat,
                             .build_time_limit = settings.run.build_time_limit,

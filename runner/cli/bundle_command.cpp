@@ -66,7 +66,7 @@ Bundled bundle_with_progress(const Settings& settings, const ProgramRequest& req
                            .toolkit = bench.toolkit,
                            .others = other_toolkits(bench, settings),
                            .archs = bench.archs,
-                           .gpu = bench.gpu.get(),
+                           .machine = bench.machine(),
                            .jobs = settings.run.jobs,
                            .reduces = !options.is_reduced,
                            .reduce_time_limit = options.time_limit,

@@ -21,7 +21,7 @@ Answer check_archs(const ProgramBench& bench, const Settings& settings,
     StepLine progress;
     const CheckOptions options{
         .controls = bench.controls,
-        .gpu = bench.gpu.get(),
+        .machine = bench.machine(),
         .time_limit = request.time_limit,
         .on_progress = [&](const std::string& step) { progress.show(step); }};
     std::optional<Answer> first;

@@ -56,7 +56,7 @@ std::string fuzz_matrix(const fuzz::Columns& columns, const std::vector<Toolkit>
 
 /// The campaign that the folder holds, or a new one.
 fuzz::Ledger fuzz_ledger(const fs::path& file, const Settings& settings, const FuzzRequest& request,
-                         const std::string& matrix) {
+                         const fuzz::Columns& columns, const std::string& matrix) {
     std::optional<fuzz::Ledger> stored = fuzz::read_ledger(file);
     if (!stored) {
         const std::uint64_t seed =
@@ -72,6 +72,9 @@ fuzz::Ledger fuzz_ledger(const fs::path& file, const Settings& settings, const F
     if (stored->shard != settings.shard)
         refuse(fmt::format("the shard {}/{}", stored->shard.index, stored->shard.count));
     if (stored->matrix != matrix) refuse("other toolkits, profiles, archs or engines");
+    for (const std::string& name : stored->column_names()) {
+        if (columns.find(name) == nullptr) refuse(fmt::format("the unknown column `{}`", name));
+    }
     return std::move(*stored);
 }
 
@@ -104,9 +107,11 @@ void print_fuzz_heading(const RunRecord& run, const fuzz::Ledger& ledger,
     fmt::print("{} seed {}: nvcc {} x {} x {}\n",
                ledger.next_batch > 0 ? "resuming" : "fuzzing with", ledger.seed,
                join(toolkits, " "), join(run.profiles, " "), join(run.archs, " "));
-    const bool on_gpu = std::ranges::count(columns.hunted(), EngineKind::gpu, &Column::engine) > 0;
-    fmt::print("{}\n\n", on_gpu ? "GPU: " + printable(join(run.gpus, ", "))
-                                : "no GPU is used: wrong code from ptxas will not be seen");
+    const EngineKind deepest = std::ranges::max(columns.hunted(), {}, &Column::engine)->engine;
+    fmt::print("{}\n\n", deepest == EngineKind::gpu ? "GPU: " + printable(join(run.gpus, ", "))
+                         : deepest == EngineKind::sass
+                             ? "no GPU is used: machine code is simulated, without its timing"
+                             : "no machine code is run: wrong code from ptxas will not be seen");
 }
 
 void print_fuzz_finding(const fuzz::Specimen& specimen, const fs::path& out) {
@@ -134,8 +139,8 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
                          "`miscue doctor` may tell why");
     }
     const fs::path ledger_file = settings.out / "campaign.json";
-    fuzz::Ledger start =
-        fuzz_ledger(ledger_file, settings, request, fuzz_matrix(columns, workspace.found.toolkits));
+    fuzz::Ledger start = fuzz_ledger(ledger_file, settings, request, columns,
+                                     fuzz_matrix(columns, workspace.found.toolkits));
 
     OutputFolder out(settings.out);
     RunRecord run = describe_fuzzing(settings, request, columns, workspace.found, gpus);
@@ -165,8 +170,7 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
     }
 
     const fuzz::Ledger& ledger = campaign.ledger();
-    for (const fuzz::Specimen* doubt : ledger.doubts())
-        fuzz::write_program(*doubt, columns, settings.out);
+    fuzz::write_other_programs(ledger, columns, settings.out);
     run.results = fuzz::results_of(ledger, columns, settings.out);
     run.planned_cells = run.results.size() + (was_cut_short ? 1 : 0);
     for (const Result& result : run.results) {
@@ -193,7 +197,10 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
     for (const std::string& warning : run.warnings)
         fmt::print(stderr, "warning: {}\n", printable(warning));
     if (!findings.empty()) return ExitCode::something_wrong;
-    const bool is_settled = !was_cut_short && counts.failures == 0 && !counts.passed.empty();
+    const bool has_shallow_pass = !counts.passed_on_ptx_only.empty();
+    const bool settled_for_less = has_shallow_pass && settings.required_engine > EngineKind::ptx;
+    const bool is_settled = !was_cut_short && counts.failures == 0 && !settled_for_less &&
+                            (has_shallow_pass || !counts.passed.empty());
     return is_settled ? ExitCode::nothing_wrong : ExitCode::could_not_run;
 }
 

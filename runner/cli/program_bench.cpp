@@ -9,6 +9,7 @@
 #include "base/support/files.hpp"
 #include "base/support/installation.hpp"
 #include "runner/cli/workspace.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 #include "runner/matrix/toolkit_search.hpp"
 #include "runner/plan/plan.hpp"
 #include "runner/program/flags.hpp"
@@ -52,10 +53,11 @@ std::vector<Option> ProgramRequest::options_with(const std::vector<Option>& othe
 }
 
 ProgramBench::ProgramBench(const Settings& settings, const ProgramRequest& request)
-    : program(program_of_request(request)) {
+    : program(program_of_request(request)),
+      may_use_sass(settings.engine.value_or(EngineKind::sass) == EngineKind::sass) {
     const ProgramFlags flags = sort_flags(program.flags, program.folder);
     auto starting_gpu = std::async(std::launch::async, [&]() -> std::unique_ptr<gpu::GpuEngine> {
-        if (settings.engine == EngineKind::ptx) return nullptr;
+        if (settings.engine && settings.engine != EngineKind::gpu) return nullptr;
         return std::make_unique<gpu::GpuEngine>(running_program, settings.run.launch_time_limit);
     });
     FoundToolkits found = find_toolkits(settings.toolkits);
@@ -65,7 +67,7 @@ ProgramBench::ProgramBench(const Settings& settings, const ProgramRequest& reque
     gpu = starting_gpu.get();
 
     const gpu::Greeting gpus =
-        gpu ? gpu->found() : gpu::Greeting{.problem = "`--engine ptx` rules it out"};
+        gpu ? gpu->found() : gpu::Greeting{.problem = "`--engine` rules it out"};
     std::vector<GivenValue> names = settings.archs;
     for (const std::string& name : flags.archs) names.push_back({name});
     for (const GivenValue& name : names) {
@@ -73,19 +75,26 @@ ProgramBench::ProgramBench(const Settings& settings, const ProgramRequest& reque
         if (std::ranges::count(archs, arch) == 0) archs.push_back(arch);
     }
     if (archs.empty()) archs = {home_archs(gpus).front()};
-    const auto obstacle = [&](Arch arch) {
-        return gpu::obstacle_on_gpu(gpus, arch, toolkit.major_version());
-    };
-    const auto runnable =
-        std::ranges::find_if(archs, [&](Arch arch) { return obstacle(arch).empty(); });
-    if (runnable != archs.end()) std::rotate(archs.begin(), runnable, runnable + 1);
+    const auto deepest = std::ranges::max_element(
+        archs, {}, [&](Arch arch) { return Machine(machine(), toolkit, arch).kind(); });
+    std::rotate(archs.begin(), deepest, deepest + 1);
 
-    const bool needs_gpu =
-        settings.engine == EngineKind::gpu || settings.required_engine == EngineKind::gpu;
-    if (needs_gpu && flags.last_phase.empty() && !obstacle(archs.front()).empty()) {
-        throw SetupError("the `gpu` engine cannot run: " + obstacle(archs.front()),
+    const EngineKind needed =
+        std::max(settings.engine.value_or(EngineKind::none), settings.required_engine);
+    const Arch arch = archs.front();
+    if (needed < EngineKind::sass || !flags.last_phase.empty()) return;
+    if (Machine(machine(), toolkit, arch).kind() >= needed) return;
+    if (needed == EngineKind::gpu) {
+        throw SetupError("the `gpu` engine cannot run: " +
+                             gpu::obstacle_on_gpu(gpus, arch, toolkit.major_version()),
                          "leave the engine to `auto`, which simulates");
     }
+    const std::string obstacle = obstacle_on_sass(find_nvdisasm(toolkit, arch.number), arch);
+    throw SetupError("the `sass` engine cannot run: " +
+                         (obstacle.empty() ? "`--engine` rules it out" : obstacle),
+                     simulator::sass::is_modelled(arch.number) && !obstacle.empty()
+                         ? how_to_get_nvdisasm
+                         : "leave the engine to `auto`, which takes the deepest that can run");
 }
 
 }  // namespace miscue

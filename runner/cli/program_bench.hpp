@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "runner/check/machine.hpp"
 #include "runner/cli/subcommand.hpp"
-#include "runner/gpu/gpu_engine.hpp"
 #include "runner/matrix/toolkit.hpp"
 #include "runner/program/program.hpp"
 
@@ -24,14 +24,17 @@ struct ProgramRequest {
 /// A user's program, and what this machine has to build and run it with.
 struct ProgramBench {
     /// Throws `UsageError` for a file that is not there, and `SetupError` if there is no toolkit,
-    /// or no GPU though the settings ask for one.
+    /// or the engine that the settings ask for cannot run.
     ProgramBench(const Settings& settings, const ProgramRequest& request);
+
+    [[nodiscard]] MachineOptions machine() const { return {gpu.get(), may_use_sass}; }
 
     Program program;
     Toolkit toolkit;                      ///< The first that is named or installed.
     std::vector<Toolkit> controls;        ///< The others.
-    std::unique_ptr<gpu::GpuEngine> gpu;  ///< Null under `--engine ptx`.
-    std::vector<Arch> archs;              ///< One that a GPU here runs comes first.
+    std::unique_ptr<gpu::GpuEngine> gpu;  ///< Null if `--engine` names a simulator.
+    bool may_use_sass = false;
+    std::vector<Arch> archs;  ///< One that the deepest engine runs comes first.
 };
 
 }  // namespace miscue

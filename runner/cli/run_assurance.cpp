@@ -11,7 +11,7 @@ namespace miscue {
 namespace {
 
 /// Without `--arch`, the archs that were added only to be built and simulated are not held to it.
-/// Nor does `ptx` hold for shipped programs that only a GPU can run.
+/// Nor does `ptx` hold for shipped programs that need machine code.
 std::size_t cells_that_settled(const RunRecord& run, const Plan& plan, const Settings& settings,
                                const gpu::Greeting& gpus) {
     const std::vector<Arch> home = home_archs(gpus);
@@ -19,8 +19,10 @@ std::size_t cells_that_settled(const RunRecord& run, const Plan& plan, const Set
     for (const ProgramCell& cell : plan.programs) {
         const ProgramCase& program = *cell.source;
         const Needs& needs = program.header.needs;
-        if (program.origin.empty() && (needs.gpu || needs.libnvvm) &&
-            settings.required_engine < EngineKind::gpu) {
+        const EngineKind needed = needs.gpu                             ? EngineKind::gpu
+                                  : needs.machine_code || needs.libnvvm ? EngineKind::sass
+                                                                        : EngineKind::none;
+        if (program.origin.empty() && settings.required_engine < needed) {
             needs_more_than_required.insert(program.name);
         }
     }

@@ -88,21 +88,32 @@ void Campaign::work(Lock& lock) {
     }
 }
 
-bool Campaign::has_programs_left() const {
-    return options_.programs == 0 || first_program_of_next_batch() < options_.programs;
+std::uint64_t Campaign::batch_to_hunt() const {
+    for (const std::uint64_t batch : ledger_.open_batches) {
+        if (!batches_in_work_.contains(batch)) return batch;
+    }
+    return ledger_.next_batch;
 }
 
-std::uint64_t Campaign::first_program_of_next_batch() const {
+bool Campaign::has_programs_left() const {
+    return options_.programs == 0 || first_program_of(batch_to_hunt()) < options_.programs;
+}
+
+std::uint64_t Campaign::first_program_of(std::uint64_t batch) const {
     const Shard shard = ledger_.shard;
-    return (ledger_.next_batch * shard.count + shard.index - 1) * programs_in_a_batch;
+    return (batch * shard.count + shard.index - 1) * programs_in_a_batch;
 }
 
 void Campaign::hunt(Lock& lock) {
-    const std::uint64_t first = first_program_of_next_batch();
+    const std::uint64_t batch = batch_to_hunt();
+    ledger_.next_batch = std::max(ledger_.next_batch, batch + 1);
+    ledger_.open_batches.insert(batch);
+    batches_in_work_.insert(batch);
+    const std::uint64_t first = first_program_of(batch);
     const std::uint64_t end = options_.programs == 0
                                   ? first + programs_in_a_batch
                                   : std::min(first + programs_in_a_batch, options_.programs);
-    const Column& column = *columns_.hunted()[ledger_.next_batch++ % columns_.hunted().size()];
+    const Column& column = *columns_.hunted()[batch % columns_.hunted().size()];
     const std::uint64_t first_seed = ledger_.seed * programs_of_a_seed;
     const std::shared_ptr<const Steering> steering = steering_;
 
@@ -120,21 +131,37 @@ void Campaign::hunt(Lock& lock) {
     });
 
     if (trials.builds == 1) time_of_a_batch_ = Clock::now() - began;
+    batches_in_work_.erase(batch);
+    // A resumption tries it whole, so nothing of it is counted now.
+    if (std::ranges::count(trials.symptoms, Verdict::not_run, &Symptom::verdict) > 0 &&
+        Clock::now() >= options_.deadline) {
+        return;
+    }
+    ledger_.open_batches.erase(batch);
     Counts& counts = ledger_.counts;
     ++counts.batches;
+    if (trials.crashes_only_together) {
+        ++counts.failures;
+        ++counts.batch_only;
+    }
     counts.hunting_builds += trials.builds;
     const std::size_t tried =
         subjects.size() - std::ranges::count(trials.symptoms, Verdict::not_run, &Symptom::verdict);
     counts.kernels += tried;
     counts.lines += trials.lines * tried / subjects.size();
     counts.hunting_compiler_cpu_seconds += trials.compiler_cpu_seconds;
-    counts.hunting_cpu_seconds += trials.compiler_cpu_seconds + thread_cpu_seconds() - cpu_before;
+    counts.hunting_cpu_seconds += trials.compiler_cpu_seconds + trials.in_disassembler.count() +
+                                  thread_cpu_seconds() - cpu_before;
     for (std::size_t i = 0; i < subjects.size(); ++i) {
         const Symptom& symptom = trials.symptoms[i];
         if (symptom.verdict == Verdict::not_run) continue;
+        if (symptom.verdict == Verdict::pass) {
+            ++(symptom.engine == column.engine ? counts.passed
+                                               : counts.passed_on_ptx_only)[name_of(column)];
+            continue;
+        }
         if (!symptom.failed()) {
-            ++(symptom.verdict == Verdict::pass ? counts.passed[name_of(column)]
-                                                : counts.unsupported);
+            ++counts.unsupported;
             continue;
         }
         Lead lead{std::move(requests[i]), name_of(column), symptom};

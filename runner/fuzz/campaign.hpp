@@ -51,9 +51,10 @@ private:
 
     void add_lead(Lead lead);
     void add_specimen(Specimen specimen);
-    [[nodiscard]] std::uint64_t first_program_of_next_batch() const;
+    [[nodiscard]] std::uint64_t first_program_of(std::uint64_t batch) const;
     [[nodiscard]] std::optional<std::size_t> specimen_to_review() const;
     [[nodiscard]] std::optional<std::size_t> lead_to_follow() const;
+    [[nodiscard]] std::uint64_t batch_to_hunt() const;
     [[nodiscard]] bool has_programs_left() const;
     /// What starts later would end after the deadline.
     [[nodiscard]] Clock::time_point closing_time() const {
@@ -75,6 +76,7 @@ private:
 
     mutable std::mutex mutex_;
     std::condition_variable changed_;
+    std::set<std::uint64_t> batches_in_work_;
     std::list<Lead> in_study_;
     std::set<std::size_t> causes_in_review_;
     unsigned busy_ = 0;

@@ -47,6 +47,22 @@ bool show_in_the_same_columns(const Specimen& one, const Specimen& other) {
     });
 }
 
+/// Likeness is not transitive: without this, a chain of specimens leads from one fault to the next.
+bool holds_the_core_of(std::size_t cause, const Specimen& specimen,
+                       std::span<const Specimen> earlier) {
+    std::size_t members = 0;
+    std::map<std::string, std::size_t> holders;
+    for (const Specimen& member : earlier) {
+        if (member.cause != cause || member.symptom.opcodes.empty()) continue;
+        ++members;
+        for (const std::string& opcode : member.symptom.opcodes) ++holders[opcode];
+    }
+    const Names& own = specimen.symptom.opcodes;
+    return members == 0 || own.empty() || std::ranges::any_of(own, [&](const std::string& opcode) {
+               return holders[opcode] * 3 >= members * 2;
+           });
+}
+
 }  // namespace
 
 bool share_a_cause(const Specimen& one, const Specimen& other) {
@@ -60,9 +76,11 @@ bool share_a_cause(const Specimen& one, const Specimen& other) {
 std::size_t cause_of(const Specimen& specimen, std::span<const Specimen> earlier) {
     std::size_t unused = 0;
     for (const Specimen& other : earlier) {
-        if (share_a_cause(specimen, other) || signature_of(specimen) == signature_of(other)) {
+        if (signature_of(specimen) == signature_of(other)) return other.cause;
+    }
+    for (const Specimen& other : earlier) {
+        if (share_a_cause(specimen, other) && holds_the_core_of(other.cause, specimen, earlier))
             return other.cause;
-        }
         unused = std::max(unused, other.cause + 1);
     }
     return unused;

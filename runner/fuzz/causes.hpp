@@ -11,7 +11,8 @@ namespace miscue::fuzz {
 /// Whether they fail alike, in the same columns, with much the same operations.
 bool share_a_cause(const Specimen& one, const Specimen& other);
 
-/// That of an earlier specimen, or one that none has.
+/// That of an earlier specimen, if it also has an opcode that most of that cause have; or else one
+/// that none has.
 std::size_t cause_of(const Specimen& specimen, std::span<const Specimen> earlier);
 
 /// Whether a lead holds all that a specimen needs to fail as it does, and so is not worth reducing.

@@ -20,9 +20,9 @@ std::vector<Profile> shipped(const Words& names) {
     return profiles;
 }
 
-/// Less optimised PTX hands ptxas what cicc would have folded away.
-std::vector<Profile> usual_turns(bool runs_machine_code) {
-    if (!runs_machine_code) return shipped({"default"});
+/// Less optimised PTX hands ptxas what cicc would have folded away. Where no machine code
+/// runs, only the first is taken.
+std::vector<Profile> usual_turns() {
     return shipped({"default", "cicc-O1", "default", "ptxas-O1", "default", "cicc-O0"});
 }
 
@@ -43,12 +43,13 @@ std::string name_of(const Column& column) {
 Columns::Columns(const std::vector<Toolkit>& toolkits, const std::vector<Profile>& profiles,
                  std::vector<Arch> archs, const gpu::Greeting& gpus,
                  std::optional<EngineKind> wanted) {
-    const bool has_gpu = !gpus.devices.empty() && wanted != EngineKind::ptx;
-    const std::vector<Profile> turns = profiles.empty() ? usual_turns(has_gpu) : profiles;
+    const bool has_gpu =
+        !gpus.devices.empty() && wanted.value_or(EngineKind::gpu) == EngineKind::gpu;
     if (archs.empty()) {
         archs = home_archs(gpus);
         if (!has_gpu && std::ranges::count(archs, newer_arch) == 0) archs.push_back(newer_arch);
     }
+    const std::vector<Profile> turns = profiles.empty() ? usual_turns() : profiles;
 
     std::vector<Profile> all_profiles =
         shipped({"default", "debug", "ptxas-O0", "ptxas-O1", "cicc-O0", "cicc-O1"});
@@ -66,10 +67,12 @@ Columns::Columns(const std::vector<Toolkit>& toolkits, const std::vector<Profile
 
     Words obstacles;
     for (const Profile& profile : turns) {
+        const bool is_usual_variation = profiles.empty() && &profile != turns.data();
         for (const Column& column : all_) {
             const Recipe& recipe = column.recipe;
             if (recipe.profile.name != profile.name) continue;
             if (std::ranges::count(archs, recipe.arch) == 0) continue;
+            if (is_usual_variation && column.engine < EngineKind::sass) continue;
             if (column.engine != EngineKind::none) {
                 hunted_.push_back(&column);
             } else {

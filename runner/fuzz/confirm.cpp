@@ -22,6 +22,14 @@ Confirmation run_plain_build(ProgramBuilder& builder) {
     return run.exit.status == 1 || faulted ? Confirmation::confirmed : Confirmation::inconclusive;
 }
 
+/// A suspect, or a GPU that contradicts the PTX in every build, may be a mistake that the oracle
+/// shares. But the oracle has ruled out what the source engine would have looked for.
+bool blames_nvcc(const Answer& answer) {
+    if (answer.blame == Blame::undecided) return answer.cause == "needs-source-engine";
+    return answer.blame != Blame::none && answer.blame != Blame::source &&
+           answer.blame != Blame::floating_point;
+}
+
 }  // namespace
 
 Review review(const Specimen& specimen, const Column& column, gpu::GpuEngine& gpu,
@@ -32,10 +40,12 @@ Review review(const Specimen& specimen, const Column& column, gpu::GpuEngine& gp
     ProgramBuilder builder({folder.path(), {"repro.cu"}, recipe.profile.flags}, *recipe.toolkit,
                            recipe.arch, 1, build_time_limit);
     const bool on_gpu = column.engine == EngineKind::gpu;
-    const Answer answer = check_program(builder, {.gpu = on_gpu ? &gpu : nullptr,
-                                                  .time_limit = limit_for_a_run,
-                                                  .seeks_workaround = false})
-                              .answer;
+    const Answer answer =
+        check_program(builder,
+                      {.machine = {on_gpu ? &gpu : nullptr, column.engine == EngineKind::sass},
+                       .time_limit = limit_for_a_run,
+                       .seeks_workaround = false})
+            .answer;
 
     Review made{.done = true,
                 .blame = answer.blame,
@@ -52,9 +62,9 @@ Review review(const Specimen& specimen, const Column& column, gpu::GpuEngine& gp
     } else if (answer.blame == Blame::undecided) {
         made.confirmation = Confirmation::inconclusive;
     }
-    const bool clears_nvcc = answer.blame == Blame::none || answer.blame == Blame::source ||
-                             answer.blame == Blame::floating_point;
-    made.upheld = !clears_nvcc && made.confirmation == Confirmation::confirmed;
+    made.upheld = blames_nvcc(answer) && made.confirmation == Confirmation::confirmed;
+    if (answer.blame == Blame::ptxas && answer.engine == EngineKind::sass)
+        made.evidence += "; its machine code was simulated";
     return made;
 }
 

@@ -26,6 +26,30 @@ std::vector<const Specimen*> Ledger::doubts() const {
     return doubted;
 }
 
+std::vector<const Specimen*> Ledger::look_alikes() const {
+    std::vector<const Specimen*> alike;
+    for (const Specimen* finding : findings()) {
+        std::set<Features> shapes{finding->features};
+        for (const Specimen& specimen : specimens) {
+            if (specimen.cause == finding->cause && shapes.insert(specimen.features).second)
+                alike.push_back(&specimen);
+        }
+    }
+    return alike;
+}
+
+std::set<std::string> Ledger::column_names() const {
+    std::set<std::string> names;
+    for (const auto& [column, count] : counts.passed) names.insert(column);
+    for (const auto& [column, count] : counts.passed_on_ptx_only) names.insert(column);
+    for (const Lead& lead : leads) names.insert(lead.column);
+    for (const Specimen& specimen : specimens) {
+        names.insert(specimen.column);
+        for (const auto& [column, shows] : specimen.shows) names.insert(column);
+    }
+    return names;
+}
+
 std::size_t Ledger::open_count() const {
     std::set<std::size_t> causes;
     for (const Specimen& specimen : specimens) causes.insert(specimen.cause);

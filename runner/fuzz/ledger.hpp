@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ namespace miscue::fuzz {
 
 struct Counts {
     std::map<std::string, std::uint64_t> passed;  ///< Kernels, by column.
+    /// Those whose PTX was right, but whose machine code the column's engine could not run.
+    std::map<std::string, std::uint64_t> passed_on_ptx_only;
     std::uint64_t kernels = 0;
     std::uint64_t lines = 0;
     std::uint64_t unsupported = 0;
@@ -23,7 +26,7 @@ struct Counts {
     std::uint64_t dropped = 0;     ///< Failures for which there was no room.
     std::uint64_t batch_only = 0;  ///< Failures that went away in a file of their own.
     double seconds = 0;
-    double hunting_cpu_seconds = 0;  ///< With that of its compilers.
+    double hunting_cpu_seconds = 0;  ///< With that of its compilers, and the wait for nvdisasm.
     double hunting_compiler_cpu_seconds = 0;
     std::uint64_t batches = 0;
     std::uint64_t hunting_builds = 0;  ///< More than the batches, since one that fails is halved.
@@ -34,6 +37,7 @@ struct Ledger {
     Shard shard;
     std::string matrix;            ///< A digest of the toolkits, profiles, archs and engines.
     std::uint64_t next_batch = 0;  ///< Among this shard's.
+    std::set<std::uint64_t> open_batches;  ///< Earlier ones that were begun, and cut short.
     Counts counts;
     std::vector<Lead> leads;
     std::vector<Specimen> specimens;
@@ -42,6 +46,10 @@ struct Ledger {
     [[nodiscard]] std::vector<const Specimen*> findings() const;
     /// For each cause that has none, the first that was reviewed.
     [[nodiscard]] std::vector<const Specimen*> doubts() const;
+    /// Those that were grouped with a finding by their shape, and so may yet be other faults.
+    [[nodiscard]] std::vector<const Specimen*> look_alikes() const;
+    /// Every column that it speaks of.
+    [[nodiscard]] std::set<std::string> column_names() const;
     /// The leads, and the causes that have had no review.
     [[nodiscard]] std::size_t open_count() const;
 };

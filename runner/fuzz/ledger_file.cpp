@@ -60,11 +60,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lead, request, column, symptom, features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Review, done, upheld, blame, confirmation, evidence)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Specimen, seed, column, symptom, features, shows, source,
                                    complexity, cause, review)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, passed, kernels, lines, unsupported, failures, explained,
-                                   dropped, batch_only, seconds, hunting_cpu_seconds,
-                                   hunting_compiler_cpu_seconds, batches, hunting_builds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ledger, seed, shard, matrix, next_batch, counts, leads,
-                                   specimens)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, passed, passed_on_ptx_only, kernels, lines, unsupported,
+                                   failures, explained, dropped, batch_only, seconds,
+                                   hunting_cpu_seconds, hunting_compiler_cpu_seconds, batches,
+                                   hunting_builds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ledger, seed, shard, matrix, next_batch, open_batches, counts,
+                                   leads, specimens)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {

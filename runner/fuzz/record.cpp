@@ -71,6 +71,17 @@ void write_program(const Specimen& specimen, const Columns& columns, const fs::p
     write_file_atomically(file, program_text(specimen, columns));
 }
 
+void write_other_programs(const Ledger& ledger, const Columns& columns, const fs::path& folder) {
+    for (const Specimen* doubt : ledger.doubts()) write_program(*doubt, columns, folder);
+    const std::vector<const Specimen*> findings = ledger.findings();
+    for (const Specimen* alike : ledger.look_alikes()) {
+        const Specimen* finding = *std::ranges::find(findings, alike->cause, &Specimen::cause);
+        const fs::path file = folder / fmt::format("alike/{}/{}.cu", finding->seed, alike->seed);
+        create_folders(file.parent_path());
+        write_file_atomically(file, program_text(*alike, columns));
+    }
+}
+
 std::vector<Result> results_of(const Ledger& ledger, const Columns& columns,
                                const fs::path& folder) {
     std::vector<Result> results;
@@ -78,6 +89,11 @@ std::vector<Result> results_of(const Ledger& ledger, const Columns& columns,
         fmt::format("fuzz/passing-programs-of-seed-{}-shard-{}", ledger.seed, ledger.shard.index);
     for (const auto& [column, count] : ledger.counts.passed) {
         results.push_back(cell_in(*columns.find(column), passing, Verdict::pass));
+    }
+    for (const auto& [column, count] : ledger.counts.passed_on_ptx_only) {
+        Result& cell = results.emplace_back(
+            cell_in(*columns.find(column), passing + "-on-ptx", Verdict::pass));
+        cell.engine = EngineKind::ptx;
     }
     for (const Specimen* specimen : ledger.findings()) {
         Failure failure = failure_of(*specimen, columns, folder);
@@ -92,7 +108,8 @@ std::vector<Result> results_of(const Ledger& ledger, const Columns& columns,
                                                         fmt::format("fuzz/{}", specimen->seed),
                                                         specimen->symptom.verdict));
             const bool ran_plainly = is_own && !specimen->symptom.failed_to_build();
-            if (!ran_plainly) cell.engine = specimen->symptom.engine;
+            const bool ran_machine_code = specimen->symptom.engine >= EngineKind::sass;
+            if (!ran_plainly && !ran_machine_code) cell.engine = specimen->symptom.engine;
             cell.reason = is_own ? specimen->symptom.reason : "as in " + specimen->column;
             cell.failure = is_own ? in_own_column : elsewhere;
         }
@@ -113,6 +130,11 @@ Words warnings_of(const Ledger& ledger) {
          "could not be followed up in time; the same command resumes");
     warn(ledger.counts.dropped, "failure", "came while too many others waited, and went unread");
     warn(ledger.counts.batch_only, "failure", "did not come back in a file with no other kernel");
+    warn(ledger.look_alikes().size(), "other reduced program",
+         "looked like a finding, but may show another fault: see `alike/`");
+    std::uint64_t on_ptx_only = 0;
+    for (const auto& [column, count] : ledger.counts.passed_on_ptx_only) on_ptx_only += count;
+    warn(on_ptx_only, "kernel", "passed on PTX, and had machine code that could not be run");
     warn(ledger.counts.unsupported, "kernel", "used something that the simulator lacks");
     return warnings;
 }

@@ -15,6 +15,10 @@ std::string path_of(const Specimen& specimen);
 void write_program(const Specimen& specimen, const Columns& columns,
                    const std::filesystem::path& folder);
 
+/// Writes the doubts, and each finding's look-alikes into a folder named after it under `alike/`.
+void write_other_programs(const Ledger& ledger, const Columns& columns,
+                          const std::filesystem::path& folder);
+
 /// A cell for each finding in each column that shows it. The programs that passed are one cell in
 /// each column, since a night has millions.
 std::vector<Result> results_of(const Ledger& ledger, const Columns& columns,

@@ -1,10 +1,12 @@
 #include "runner/fuzz/rig.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/check/machine.hpp"
 #include "runner/fuzz/opcodes.hpp"
 
 namespace miscue::fuzz {
@@ -12,6 +14,9 @@ namespace {
 
 /// As a count of instructions: over four hundred for each step that the oracle allows a program.
 constexpr Seconds budget_of_a_simulation{1};
+
+/// How far past the deadline a build may run.
+constexpr Seconds grace_for_a_build{10};
 
 Symptom symptom_of_build(const BuildFailure& failure) {
     if (failure.kind == BuildFailure::Kind::machine) throw SetupError(failure.reason());
@@ -24,7 +29,8 @@ Symptom symptom_of_build(const BuildFailure& failure) {
 
 Symptom symptom_of_launch(Engine& engine, const Image& image, Arch arch, const Launch& launch,
                           const Expectation& expected) {
-    const Outcome outcome = engine.run(image, arch, launch);
+    Outcome outcome = engine.run(image, arch, launch);
+    if (engine.kind() == EngineKind::sass) expose_unwritten_bits(outcome, expected.memory);
     Symptom symptom{.engine = engine.kind(), .detail = outcome.cause, .reason = outcome.message};
     switch (outcome.ending) {
         case Ending::unsupported: symptom.verdict = Verdict::unsupported; break;
@@ -51,13 +57,22 @@ public:
           subjects_(subjects),
           column_(column),
           depth_(depth),
-          compiler_({}, rig.build_time_limit_),
+          build_time_limit_(std::min(rig.build_time_limit_,
+                                     Seconds(depth.deadline - Clock::now()) + grace_for_a_build)),
+          compiler_({}, build_time_limit_),
+          machine_({column.engine == EngineKind::gpu ? &rig.gpu_ : nullptr,
+                    column.engine == EngineKind::sass && !depth.stops_at_ptx},
+                   *column.recipe.toolkit, column.recipe.arch),
           simulator_(Checkers::none, budget_of_a_simulation) {
         trials_.symptoms.resize(subjects.size());
     }
 
     Trials run() {
         if (!subjects_.empty()) test_range(0, subjects_.size(), false);
+        trials_.crashes_only_together =
+            has_crashed_ && std::ranges::none_of(trials_.symptoms, [](const Symptom& symptom) {
+                return symptom.failed_to_build() || symptom.verdict == Verdict::not_run;
+            });
         Costs costs;
         compiler_.add_costs(costs);
         for (const auto& [step, seconds] : costs.compiler_cpu_seconds) {
@@ -74,6 +89,9 @@ private:
             const std::optional<BuildFailure> failure = build_and_run(first, count);
             if (!failure) return true;
             const Symptom symptom = symptom_of_build(*failure);
+            if (symptom.verdict == Verdict::timeout && build_time_limit_ < rig_.build_time_limit_)
+                return false;
+            has_crashed_ = has_crashed_ || symptom.verdict == Verdict::compiler_crash;
             if (count == 1) {
                 trials_.symptoms[first] = symptom;
                 return false;
@@ -102,6 +120,11 @@ private:
         if (back.failure) return back.failure;
 
         const Image image(back.output, recipe.leaves_ptx() ? front.output : nullptr);
+        if (const auto* sass = dynamic_cast<const SassEngine*>(machine_.engine())) {
+            const Clock::time_point began = Clock::now();
+            std::ignore = sass->load(image);
+            trials_.in_disassembler += Clock::now() - began;
+        }
         for (std::size_t i = 0; i < count && Clock::now() < depth_.deadline; ++i) {
             Symptom& symptom = trials_.symptoms[first + i];
             symptom = execute(image, kernel_name(i), subjects_[first + i]);
@@ -121,10 +144,10 @@ private:
         };
         Symptom simulated = image.ptx ? on(simulator_) : Symptom{};
         if (simulated.failed()) simulated.stage = Blame::cicc;
-        if (simulated.failed() || !image.cubin || column_.engine != EngineKind::gpu) {
+        if (simulated.failed() || !image.cubin || machine_.engine() == nullptr) return simulated;
+        Symptom real = on(*machine_.engine());
+        if (real.verdict == Verdict::unsupported && simulated.verdict == Verdict::pass)
             return simulated;
-        }
-        Symptom real = on(rig_.gpu_);
         if (real.failed() && simulated.verdict == Verdict::pass) real.stage = Blame::ptxas;
         return real;
     }
@@ -133,9 +156,12 @@ private:
     std::span<const Subject> subjects_;
     const Column& column_;
     Depth depth_;
+    Seconds build_time_limit_;
     Compiler compiler_;
+    Machine machine_;
     PtxEngine simulator_;
     Trials trials_;
+    bool has_crashed_ = false;
 };
 
 Trials Rig::test(std::span<const Subject> subjects, const Column& column, Depth depth) const {

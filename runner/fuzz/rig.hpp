@@ -10,6 +10,7 @@
 #include "runner/build/compiler.hpp"
 #include "runner/engine/ptx_engine.hpp"
 #include "runner/fuzz/symptom.hpp"
+#include "runner/gpu/gpu_engine.hpp"
 #include "runner/plan/plan.hpp"
 
 namespace miscue::fuzz {
@@ -24,6 +25,8 @@ struct Trials {
     std::size_t lines = 0;          ///< Of the subjects' source.
     std::size_t builds = 0;
     double compiler_cpu_seconds = 0;
+    Seconds in_disassembler{};
+    bool crashes_only_together = false;  ///< The compiler died on the batch, and on none alone.
 };
 
 struct Depth {
@@ -32,11 +35,12 @@ struct Depth {
     Clock::time_point deadline = Clock::time_point::max();  ///< No launch or build starts after it.
 };
 
-/// Every kernel is simulated first. One whose PTX is wrong already is kept from the GPU, where it
-/// might never end. Nothing is cached, since no program comes twice. Thread-safe.
+/// Every kernel's PTX is simulated first, and its machine code runs only if that is right: on a GPU
+/// it might never end. Nothing is cached, since no program comes twice. Thread-safe.
 class Rig {
 public:
-    Rig(Engine& gpu, Seconds build_time_limit) : gpu_(gpu), build_time_limit_(build_time_limit) {}
+    Rig(gpu::GpuEngine& gpu, Seconds build_time_limit)
+        : gpu_(gpu), build_time_limit_(build_time_limit) {}
 
     /// A batch that does not build is halved until the guilty programs stand alone. Throws
     /// `SetupError` for trouble with the machine, and `Interrupted`.
@@ -46,7 +50,7 @@ public:
 private:
     class Batch;
 
-    Engine& gpu_;
+    gpu::GpuEngine& gpu_;
     Seconds build_time_limit_;
 };
 

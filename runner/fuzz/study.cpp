@@ -1,5 +1,6 @@
 #include "runner/fuzz/study.hpp"
 
+#include "runner/check/machine.hpp"
 #include "runner/fuzz/shrink.hpp"
 
 namespace miscue::fuzz {
@@ -11,13 +12,13 @@ Depth depth_for(const Symptom& symptom) {
             .stops_at_first_costly_symptom = symptom.is_costly()};
 }
 
-/// A column without a GPU says nothing about machine code, and one that fails otherwise hides
-/// what it would have said.
-std::optional<bool> shows_in(const Column& column, const Symptom& there, const Symptom& own) {
+/// A pass on PTX says nothing about machine code, and a column that fails otherwise hides what it
+/// would have said.
+std::optional<bool> shows_in(const Symptom& there, const Symptom& own) {
     if (there.is_like(own)) return true;
     if (there.failed()) return std::nullopt;
     if (own.failed_to_build()) return false;
-    const bool is_deep_enough = own.stage == Blame::cicc || column.engine == EngineKind::gpu;
+    const bool is_deep_enough = own.stage == Blame::cicc || there.engine >= EngineKind::sass;
     return there.verdict == Verdict::pass && is_deep_enough ? std::optional(false) : std::nullopt;
 }
 
@@ -25,21 +26,25 @@ std::optional<bool> shows_in(const Column& column, const Symptom& there, const S
 
 Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::time_point deadline) {
     const Column* column = columns.find(lead.column);
-    const Depth depth = depth_for(lead.symptom);
+    Depth depth = depth_for(lead.symptom);
+    depth.deadline = deadline;
     const Tester test = [&](std::span<const Subject> subjects) {
-        Depth in_time = depth;
-        in_time.deadline = deadline;
-        return rig.test(subjects, *column, in_time).symptoms;
+        return rig.test(subjects, *column, depth).symptoms;
     };
     const Program program = generate(lead.request);
     const std::optional<Shrunk> shrunk =
         shrink({{program, expect(program).value()}, lead.symptom}, test, deadline);
     if (!shrunk || Clock::now() > deadline) return {.ending = Study::Ending::out_of_time};
 
+    // The reduction is worth a little more time, but a hang in every column is not.
+    constexpr std::chrono::seconds grace(20);
+    depth.deadline = deadline + grace;
     const auto alone = [&](const Column& where) {
         return rig.test({&shrunk->subject, 1}, where, depth);
     };
     Trials trial = alone(*column);
+    if (trial.symptoms[0].verdict == Verdict::not_run)
+        return {.ending = Study::Ending::out_of_time};
     if (!trial.symptoms[0].is_like(lead.symptom)) {
         return {.ending = Study::Ending::fails_only_in_its_batch};
     }
@@ -49,12 +54,16 @@ Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::tim
                       .complexity = complexity_of(shrunk->subject.program)};
     const auto look_around = [&](const Column& centre) {
         for (const Column* other : columns.around(centre)) {
-            const bool can_tell = depth.stops_at_ptx ? !other->recipe.differs_only_after_ptx()
-                                                     : lead.symptom.failed_to_build() ||
-                                                           other->engine == EngineKind::gpu;
+            const bool runs_machine_code = other->engine >= EngineKind::sass &&
+                                           !is_unchecked_model(other->engine, other->recipe.arch);
+            const bool can_tell = depth.stops_at_ptx
+                                      ? !other->recipe.differs_only_after_ptx()
+                                      : lead.symptom.failed_to_build() || runs_machine_code;
             if (!can_tell || specimen.shows.contains(name_of(*other))) continue;
             Trials there = alone(*other);
-            const std::optional<bool> shows = shows_in(*other, there.symptoms[0], lead.symptom);
+            if (there.symptoms[0].verdict == Verdict::not_run && Clock::now() > depth.deadline)
+                return;
+            const std::optional<bool> shows = shows_in(there.symptoms[0], lead.symptom);
             if (shows) specimen.shows[name_of(*other)] = *shows;
             if (shows == true && other->recipe.profile.name == "default" &&
                 column->recipe.profile.name != "default") {

@@ -41,7 +41,7 @@ Observed with_what_was_packed(Observed here, const Observed& packed, bool checks
     Answer& answer = here.answer;
     if (answer.verdict == Verdict::pass && !checks_all) return here;
     const bool gpu_objects =
-        packed.answer.blame == Blame::cicc && answer.engine == EngineKind::gpu &&
+        packed.answer.blame == Blame::cicc && answer.engine >= EngineKind::sass &&
         (answer.cause == "engines-disagree" || answer.cause == "runtime-differs");
     if (gpu_objects) return here;
     if (holds_anywhere(packed.answer) ||

@@ -127,7 +127,8 @@ PackedCell pack_cell(const ProgramCell& cell, OpenPack& pack) {
     gap = local.why_unsupported(cell);
     if (!gap.empty()) return packed;
 
-    const CheckOptions options = check_options_for(cell, order.plan, order.options, nullptr);
+    CheckOptions options = check_options_for(cell, order.plan, order.options, nullptr);
+    options.machine = {};  // Machine code is for the machine that runs the pack.
     const ProgramAttempt attempt = local.with_builder(cell, [&](ProgramBuilder& builder) {
         if (!cell.runs) return attempt_with(builder, cell, options);
         const bool builds =

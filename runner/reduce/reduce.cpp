@@ -27,6 +27,7 @@ public:
         : request_(request),
           builder_(request.program, request.toolkit, request.arch, request.jobs,
                    request.build_time_limit),
+          machine_(request.machine, request.toolkit, request.arch),
           ptx_output_(fs::path(request.output).replace_extension(".ptx")) {}
 
     Reduced run();
@@ -42,7 +43,8 @@ private:
     void begin();
     void require_fault_of_compiler() const;
     [[nodiscard]] CheckOptions check_options() const {
-        return {.controls = request_.controls, .gpu = request_.gpu, .seeks_workaround = false};
+        return {
+            .controls = request_.controls, .machine = request_.machine, .seeks_workaround = false};
     }
     /// Nothing unless `check` finds the input's fault in it.
     [[nodiscard]] std::optional<Answer> recheck(const std::string& source, const Words& flags,
@@ -60,6 +62,7 @@ private:
     const ReduceRequest& request_;
     Clock::time_point started_ = Clock::now();
     ProgramBuilder builder_;
+    Machine machine_;
     fs::path ptx_output_;
     Answer input_answer_;
     Start start_;
@@ -103,7 +106,7 @@ void Reduction::begin() {
     require_fault_of_compiler();
     report("finding the quickest test", "");
     try {
-        start_ = find_start(request_, builder_, checked,
+        start_ = find_start(request_, builder_, checked, machine_.engine(),
                             [this](const std::string& source, const Words& flags) {
                                 return recheck(source, flags, false).has_value();
                             });
@@ -229,6 +232,8 @@ Reduced Reduction::run() {
     if (input_answer_.blame == Blame::ptxas && start_.oracle->vouch(found.best)) {
         if (const auto fault = start_.oracle->ptx_fault(found.best)) reduce_ptx(*fault);
     }
+    if (result_.answer.blame == Blame::ptxas && result_.answer.engine == EngineKind::sass)
+        result_.notes.emplace_back("its machine code was simulated; no GPU has run it");
     result_.statistics.time = Clock::now() - started_;
     return std::move(result_);
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/results/answer.hpp"
-#include "runner/gpu/gpu_engine.hpp"
+#include "runner/check/machine.hpp"
 #include "runner/matrix/arch.hpp"
 #include "runner/matrix/toolkit.hpp"
 #include "runner/program/program.hpp"
@@ -30,7 +30,7 @@ struct ReduceRequest {
     Toolkit toolkit;                ///< The one that fails.
     std::vector<Toolkit> controls;  ///< The first that builds the input must build the result too.
     Arch arch;
-    gpu::GpuEngine* gpu = nullptr;  ///< Null to simulate only.
+    MachineOptions machine;
     unsigned jobs = 1;
     Seconds time_limit{600};        ///< For the search. The result is confirmed after it.
     Seconds build_time_limit{120};  ///< For one nvcc command.

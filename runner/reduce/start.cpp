@@ -79,7 +79,7 @@ std::optional<Start> start_of_build(const ReduceRequest& request, ProgramBuilder
 }
 
 std::optional<Start> start_of_launch(const ReduceRequest& request, ProgramBuilder& builder,
-                                     const Checked& checked) {
+                                     const Checked& checked, Engine* machine) {
     const WrongLaunch& wrong = *checked.wrong_launch;
     const FlatSource flat =
         flatten_for(builder, builder.device_code({}).modules.at(wrong.module).sources);
@@ -88,7 +88,7 @@ std::optional<Start> start_of_launch(const ReduceRequest& request, ProgramBuilde
                 .input_lines = count_lines(flat.text)};
     auto oracle = std::make_unique<LaunchOracle>(
         request.toolkit, request.arch, start.target, request.build_time_limit,
-        checked.answer.blame == Blame::ptxas ? request.gpu : nullptr);
+        checked.answer.blame == Blame::ptxas ? machine : nullptr);
     if (!oracle->begin(start.candidate)) return std::nullopt;
     start.oracle = std::move(oracle);
     return start;
@@ -141,10 +141,10 @@ void refuse_to_overwrite(const ProgramBuilder& builder, const fs::path& output) 
 }
 
 Start find_start(const ReduceRequest& request, ProgramBuilder& builder, const Checked& checked,
-                 const Recheck& recheck) {
+                 Engine* machine, const Recheck& recheck) {
     std::optional<Start> start;
     if (checked.wrong_launch) {
-        start = start_of_launch(request, builder, checked);
+        start = start_of_launch(request, builder, checked, machine);
     } else if (const auto& failed = builder.objects({}).failed; failed && !failed->source.empty()) {
         start = start_of_build(request, builder, *failed, checked.answer);
     }

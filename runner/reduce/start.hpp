@@ -23,10 +23,10 @@ using Recheck = std::function<bool(const std::string& source, const Words& flags
 /// Throws `UsageError` if the output is one of the program's files or headers.
 void refuse_to_overwrite(const ProgramBuilder& builder, const std::filesystem::path& output);
 
-/// Takes the quickest oracle that can hold the fault. Throws `UsageError` if the fault does not
-/// show in one file.
+/// Takes the quickest oracle that can hold the fault. `machine` runs machine code, and may be
+/// null. Throws `UsageError` if the fault does not show in one file.
 Start find_start(const ReduceRequest& request, ProgramBuilder& builder, const Checked& checked,
-                 const Recheck& recheck);
+                 Engine* machine, const Recheck& recheck);
 
 /// The launch of a program in one file, with the rest of `main` gone.
 Candidate cut_to_launch(const std::string& source, Words flags, Launch launch);

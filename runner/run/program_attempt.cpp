@@ -57,17 +57,27 @@ bool is_unexpected_refusal(const ProgramCell& cell, const ProgramAttempt& attemp
                Verdict::rejected;
 }
 
+bool leaves_final_ptx(ProgramBuilder& builder) {
+    if (!builder.flags().link_time_optimised) return true;
+    const Build& build = builder.objects({});
+    return build.failed || std::ranges::all_of(build.modules, &DeviceModule::ptx_is_final);
+}
+
 /// What no engine can run is built all the same, since a crash shows on any machine.
 std::string obstacle_after_build(const ProgramCell& cell, ProgramBuilder& builder) {
     const EngineKind engine = cell.column.engine;
-    if (!cell.runs || engine == EngineKind::gpu) return {};
+    if (!cell.runs || engine >= EngineKind::sass) return {};
     if (engine == EngineKind::none) {
         return builder.device_code({}).failed ? "" : cell.column.obstacle;
     }
-    if (!builder.flags().link_time_optimised) return {};
-    const Build& build = builder.objects({});
-    if (build.failed || std::ranges::all_of(build.modules, &DeviceModule::ptx_is_final)) return {};
-    return "built, but the link leaves no PTX to simulate";
+    return leaves_final_ptx(builder) ? "" : "built, but the link leaves no PTX to simulate";
+}
+
+/// A pass on PTX says nothing about a cell whose profile shows only in machine code.
+bool passed_too_shallowly(const ProgramCell& cell, ProgramBuilder& builder, const Answer& answer) {
+    return cell.column.engine == EngineKind::sass && answer.engine == EngineKind::ptx &&
+           answer.verdict == Verdict::pass &&
+           (cell.column.recipe.differs_only_after_ptx() || !leaves_final_ptx(builder));
 }
 
 /// The oldest and the newest of the other toolkits: each one more costs a build.
@@ -101,7 +111,8 @@ Program program_of(const ProgramCase& source) {
 CheckOptions check_options_for(const ProgramCell& cell, const Plan& plan, const RunOptions& options,
                                gpu::GpuEngine* gpu) {
     return {.controls = controls_for(cell, plan),
-            .gpu = cell.column.engine == EngineKind::gpu ? gpu : nullptr,
+            .machine = {.gpu = cell.column.engine == EngineKind::gpu ? gpu : nullptr,
+                        .may_use_sass = cell.column.engine == EngineKind::sass},
             .time_limit = launches_in_time_limit * options.launch_time_limit,
             .seeks_workaround = false,
             .on_progress = [](const std::string&) {}};
@@ -128,7 +139,12 @@ ProgramAttempt attempt_with(ProgramBuilder& builder, const ProgramCell& cell,
         return {.reason = std::move(obstacle)};
     }
     const bool checks_all = !cell.source->header.expected.blames.empty();
-    return {.observed = observe_program(*cell.source, builder, options, checks_all)};
+    Observed observed = observe_program(*cell.source, builder, options, checks_all);
+    if (passed_too_shallowly(cell, builder, observed.answer)) {
+        return {.reason = "built, but its machine code was not simulated: " +
+                          join(observed.answer.not_covered, "; ")};
+    }
+    return {.observed = std::move(observed)};
 }
 
 std::string LocalPrograms::why_unsupported(const ProgramCell& cell) {

@@ -30,6 +30,10 @@ Result verdict_of_cell(const ProgramCell& cell, const Plan& plan, const RunOptio
         return untested_cell(cell, Verdict::not_run,
                              "the case needs a GPU that can run " + recipe.arch.name());
     }
+    if (header.needs.machine_code && cell.runs && cell.column.engine < EngineKind::sass) {
+        return untested_cell(cell, Verdict::not_run,
+                             "the case needs a GPU or the `sass` engine for " + recipe.arch.name());
+    }
     const ProgramAttempt attempt =
         supply.attempt(cell, check_options_for(cell, plan, options, &gpu));
     if (!attempt.observed) return untested_cell(cell, attempt.verdict, attempt.reason);

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "runner/check/machine.hpp"
 #include "runner/reduce/oracles/doubts.hpp"
 #include "runner/reduce/search/launch_stub.hpp"
 #include "runner/source/source_engine.hpp"
@@ -82,11 +83,11 @@ void add_observed(std::set<std::pair<std::string, bool>>& suspicions,
 }  // namespace
 
 LaunchOracle::LaunchOracle(const Toolkit& toolkit, Arch arch, Words arch_flags, Seconds time_limit,
-                           Engine* gpu)
+                           Engine* machine)
     : toolchain_(toolkit, with_cubin(std::move(arch_flags)), time_limit),
       arch_(arch),
-      gpu_(gpu),
-      compiler_(toolchain_, gpu != nullptr) {}
+      machine_(machine),
+      compiler_(toolchain_, machine != nullptr) {}
 
 bool LaunchOracle::begin(const Candidate& start) {
     vouched_ = std::move(examine({&start, 1}, way_)[0]);
@@ -126,6 +127,16 @@ std::vector<std::optional<LaunchOracle::Showing>> LaunchOracle::examine(
     return showings;
 }
 
+Outcome LaunchOracle::on_machine(const Image& image, const SimulatedRun& ptx) const {
+    const auto* sass = dynamic_cast<const SassEngine*>(machine_);
+    if (sass == nullptr) return machine_->run(image, arch_, ptx.launch);
+    simulator::sass::Setup setup = sass->setup();
+    setup.options.instruction_budget = 100 * ptx.simulation.warp_instructions + 100'000;
+    Outcome outcome = sass->simulate(image, ptx.launch, setup).outcome;
+    expose_unwritten_bits(outcome, ptx.simulation.outcome.memory);
+    return outcome;
+}
+
 std::optional<LaunchOracle::Showing> LaunchOracle::run(const Candidate& candidate, const Tree& tree,
                                                        const KernelCompiler::Built& built) {
     const LaunchStub stub = *read_stub(tree);
@@ -135,19 +146,19 @@ std::optional<LaunchOracle::Showing> LaunchOracle::run(const Candidate& candidat
         simulation_options(true));
     if (reference.simulation.outcome.ending != Ending::finished) return std::nullopt;
     simulator::Options options = simulation_options(false);
-    options.check = gpu_ != nullptr;
+    options.check = machine_ != nullptr;
     const SimulatedRun as_built(
         *built->optimised->ptx,
         with_names_of(launch, *built->optimised, built->optimised_name, built->scope), options);
-    if (gpu_ != nullptr && as_built.simulation.outcome.ending != Ending::finished)
+    if (machine_ != nullptr && as_built.simulation.outcome.ending != Ending::finished)
         return std::nullopt;
 
     const Buffers buffers(reference.launch,
                           simulator::ptx::typed_ranges(reference.module, reference.launch));
     std::optional<Witness> witness =
-        gpu_ != nullptr
+        machine_ != nullptr
             ? find_witness(buffers, {&reference, &as_built},
-                           gpu_->run(*built->optimised->image, arch_, as_built.launch), nullptr)
+                           on_machine(*built->optimised->image, as_built), nullptr)
             : find_witness(buffers, {&reference}, as_built.simulation.outcome, &as_built);
     if (!witness) return std::nullopt;
 
@@ -245,7 +256,7 @@ Words LaunchOracle::notes() const {
 }
 
 std::optional<PtxFault> LaunchOracle::ptx_fault(const Candidate& candidate) {
-    if (gpu_ == nullptr) return std::nullopt;
+    if (machine_ == nullptr) return std::nullopt;
     Replay& replay = toolchain_.replay(candidate.flags);
     const auto witness_of = [this, &replay](const std::string& ptx) -> std::optional<Witness> {
         const TempFolder folder;
@@ -265,7 +276,7 @@ std::optional<PtxFault> LaunchOracle::ptx_fault(const Candidate& candidate) {
                               read_file(folder.path() / replay.output_of(Stage::ptxas))),
                           std::make_shared<std::string>(ptx));
         return find_witness(Buffers(reference.launch, vouched_->harnessed.types), {&reference},
-                            gpu_->run(image, arch_, reference.launch), nullptr);
+                            on_machine(image, reference), nullptr);
     };
     return PtxFault{
         .ptx = *vouched_->built->optimised->image->ptx,

@@ -15,10 +15,10 @@ namespace miscue::reduce {
 /// Holds wrong code in one launch: the same stage at fault, and no undefined behaviour.
 class LaunchOracle : public SourceOracle {
 public:
-    /// With a `gpu`, the fault is that of ptxas: the machine code departs from the PTX. Without,
-    /// it is that of cicc: the optimised PTX departs from that of `-G`.
+    /// With a `machine`, the fault is that of ptxas: the machine code departs from the PTX.
+    /// Without, it is that of cicc: the optimised PTX departs from that of `-G`.
     LaunchOracle(const Toolkit& toolkit, Arch arch, Words arch_flags, Seconds time_limit,
-                 Engine* gpu);
+                 Engine* machine);
 
     /// Learns the fault, and vouches for `start`. False if that does not show one. Its launch's
     /// symbols have the names of the source.
@@ -47,13 +47,14 @@ private:
                                                 KernelCompiler::Way way);
     std::optional<Showing> run(const Candidate& candidate, const Tree& tree,
                                const KernelCompiler::Built& built);
+    [[nodiscard]] Outcome on_machine(const Image& image, const SimulatedRun& ptx) const;
     [[nodiscard]] bool is_acceptable(const std::optional<Showing>& showing) const;
     bool source_engine_agrees(const Showing& showing, const Words& flags);
     [[nodiscard]] simulator::Options simulation_options(bool is_reference) const;
 
     Toolchain toolchain_;
     Arch arch_;
-    Engine* gpu_;
+    Engine* machine_;
     KernelCompiler compiler_;
     KernelCompiler::Way way_ = KernelCompiler::Way::real;
     std::uint64_t instruction_budget_ = 50'000'000;

@@ -29,7 +29,8 @@ public:
         found_.floats = true;
         found_.approximation |= suffixes.take_any({"approx", "full", "ftz"});
         const bool rounds = suffixes.take_any({"rn", "rz", "rm", "rp"});
-        multiplies_ |= name == "mul" && !rounds;
+        // No fused form clamps the product, so one that saturates must stay apart.
+        multiplies_ |= name == "mul" && !rounds && !suffixes.take("sat");
         adds_ |= is({"add", "sub"}) && !rounds;
         // Inlining can bring any product and any sum together.
         found_.contraction |= is({"fma", "mad"}) || (multiplies_ && adds_);
