@@ -89,17 +89,20 @@ TEST_F(OwnCases, AFaultOfPtxasIsNotRunWithoutAGpu) {
 
 TEST_F(OwnCases, WhatCannotRunHereSaysWhy) {
     put("gpu.cu", {"needs: gpu"}, sum);
+    put("sass.cu", {"needs: machine-code"}, sum);
     put("old.cu", {"toolkits: 10.1-11.8"}, sum);
     put("new.cu", {"needs: sm_100"}, sum);
     put("debug.cu", {"profiles: debug"}, sum);
     put("ampere.cu", {"flags: -arch=sm_80"}, sum);
     const ProcessResult result = run({"my"});
     EXPECT_THAT(result, exits_with(3));
-    EXPECT_EQ(count_by("reason"), (Counts{{"the case needs a GPU that can run sm_90", 1},
-                                          {"the case needs nvcc 10.1-11.8", 1},
-                                          {"the case needs sm_100", 1},
-                                          {"the case is only for debug", 1},
-                                          {"the case is only for sm_80", 1}}));
+    EXPECT_EQ(count_by("reason"),
+              (Counts{{"the case needs a GPU that can run sm_90", 1},
+                      {"the case needs a GPU or the `sass` engine for sm_90", 1},
+                      {"the case needs nvcc 10.1-11.8", 1},
+                      {"the case needs sm_100", 1},
+                      {"the case is only for debug", 1},
+                      {"the case is only for sm_80", 1}}));
 }
 
 TEST_F(OwnCases, ABuildCaseNeedsNoEngine) {

@@ -28,6 +28,8 @@ TEST(Freedoms, FollowTheInstructions) {
     EXPECT_EQ(of("st.f32 [%data], %f0; red.add.u32 [%data], 1;"), "");
     EXPECT_EQ(of("mul.rn.f32 %f0, %f0, %f0; add.f32 %f0, %f0, %f0;"), "f");
     EXPECT_EQ(of("mul.f32 %f0, %f0, %f0; add.f32 %f0, %f0, %f0;"), "fc");
+    EXPECT_EQ(of("mul.sat.f32 %f0, %f0, %f0; add.f32 %f0, %f0, %f0;"), "f");
+    EXPECT_EQ(of("mul.f32 %f0, %f0, %f0; add.sat.f32 %f0, %f0, %f0;"), "fc");
     EXPECT_EQ(of("ex2.approx.f32 %f0, %f0;"), "fa");
     EXPECT_EQ(of("atom.add.u32 %v, [%data], 1;"), "o");
     EXPECT_EQ(of("red.add.f32 [%data], %f0;"), "fo");

@@ -100,5 +100,15 @@ TEST(Causes, FollowTheFaultThroughItsSpellings) {
     EXPECT_EQ(cause_of(from_cicc, grouped), 5);
 }
 
+TEST(Causes, DoNotDriftAlongAChainOfLikenesses) {
+    const std::vector<Specimen> grouped{
+        seen({"cast.i16.i64", "neg.i16"}, {"cvt.s64.s16", "neg.s16"}, true),
+        seen({"min.i16", "neg.i16"}, {"min.s32", "neg.s16"}, true),
+        seen({"lt.i16", "neg.i16", "shr.i32"}, {"neg.s16", "setp.lt.s16", "shr.s32"}, true)};
+    const Specimen other = seen({"add.i32", "shr.i32"}, {"add.s32", "shr.s32"}, true);
+    ASSERT_TRUE(share_a_cause(other, grouped[2]));
+    EXPECT_EQ(cause_of(other, grouped), 1);
+}
+
 }  // namespace
 }  // namespace miscue::fuzz

@@ -76,6 +76,24 @@ TEST_F(Fuzz, LeavesAnotherCampaignsFolderAlone) {
     EXPECT_EQ(read_file(root / "miscue-out/results.jsonl"), results);
 }
 
+TEST_F(Fuzz, RefusesALedgerThatNamesAColumnWhichItLacks) {
+    ASSERT_THAT(fuzz({"--seed", "3", "--programs", "2"}), exits_with(0));
+    Json damaged = ledger();
+    damaged["counts"]["passed"]["9.9:default:sm_90"] = 1;
+    write_file(root / "miscue-out/campaign.json", damaged.dump());
+    const ProcessResult result = fuzz({"--programs", "2"});
+    EXPECT_THAT(result, exits_with(2));
+    EXPECT_THAT(result.output, HasSubstr("unknown column `9.9:default:sm_90`"));
+}
+
+TEST_F(Fuzz, TakesUpABatchThatTheDeadlineCutShort) {
+    const ProcessResult hurried = fuzz({"--seed", "3", "--programs", "96", "--time", "1"});
+    ASSERT_THAT(hurried, testing::AnyOf(exits_with(3), exits_with(0)));
+    ASSERT_THAT(fuzz({"--programs", "96"}), exits_with(0));
+    EXPECT_EQ(ledger()["counts"]["kernels"], 96);
+    EXPECT_THAT(ledger()["open_batches"], IsEmpty());
+}
+
 TEST_F(Fuzz, RefusesWhatItCannotJudge) {
     EXPECT_THAT(fuzz({"--profile", "fast-math"}), exits_with(2));
     EXPECT_THAT(fuzz({"--profile", "ptxas-O1"}), exits_with(3));

@@ -52,6 +52,13 @@ TEST_F(LedgerFile, ComesBackWhole) {
     EXPECT_EQ(read_file(folder.path() / "again"), read_file(file));
 }
 
+TEST_F(LedgerFile, KeepsEachOtherShapeOfAFindingInSight) {
+    ledger.specimens.push_back({.seed = 5, .features = {"loop"}, .cause = 0});
+    ledger.specimens.push_back({.seed = 6, .features = {"loop"}, .cause = 0});
+    ledger.specimens.push_back({.seed = 7, .features = {"loop"}, .cause = 1});
+    EXPECT_THAT(ledger.look_alikes(), ElementsAre(&ledger.specimens.at(4)));
+}
+
 TEST_F(LedgerFile, ThatIsDamagedOrNewerIsNamedAndLeftAlone) {
     const std::string text = read_file(file);
     expect_refusal(text.substr(0, text.size() / 2), "cut off");
