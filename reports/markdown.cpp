@@ -36,8 +36,10 @@ bool is_inert_word(std::string_view word) {
 
 /// The sentence's own bracket stays outside.
 std::string word_as_code(std::string_view word) {
-    if (word.starts_with('(') && !contains(word, ")")) return fmt::format("({}", code_span(word.substr(1)));
-    if (word.ends_with(')') && !contains(word, "(")) return code_span(word.substr(0, word.size() - 1)) + ')';
+    if (word.starts_with('(') && !contains(word, ")"))
+        return fmt::format("({}", code_span(word.substr(1)));
+    if (word.ends_with(')') && !contains(word, "("))
+        return code_span(word.substr(0, word.size() - 1)) + ')';
     return code_span(word);
 }
 
@@ -69,7 +71,8 @@ std::string code_span(std::string_view text) {
     const std::string line = replaced(quotable(text), "\n", " ");
     if (line.empty()) return {};
     const std::size_t longest = longest_run_of_backticks(line);
-    return fmt::format("{0}{1}{2}{1}{0}", std::string(longest + 1, '`'), longest > 0 ? " " : "", line);
+    return fmt::format("{0}{1}{2}{1}{0}", std::string(longest + 1, '`'), longest > 0 ? " " : "",
+                       line);
 }
 
 std::string inert_markdown(std::string_view text) {

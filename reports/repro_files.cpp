@@ -36,7 +36,8 @@ std::string repro_name(std::string_view stem, std::string_view source) {
 }
 
 fs::path repro_path(const Result& cell) {
-    return fs::path(repro_folder) / repro_name(repro_stem(cell.case_name), cell.failure->exhibit->source);
+    return fs::path(repro_folder) /
+           repro_name(repro_stem(cell.case_name), cell.failure->exhibit->source);
 }
 
 bool is_file_within(const fs::path& folder, const fs::path& path) {
@@ -84,11 +85,13 @@ std::string repro_of(const fs::path& folder, const Result& cell) {
 void remove_repro_files(const fs::path& folder) {
     std::error_code ignored;
     std::vector<fs::path> ours;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder / repro_folder, ignored)) {
+    for (const fs::directory_entry& entry :
+         fs::directory_iterator(folder / repro_folder, ignored)) {
         const std::string name = entry.path().filename();
         if (!name.ends_with(".cu") || !entry.is_regular_file(ignored)) continue;
         const std::string source = try_read_file(entry.path()).value_or("");
-        if (name == repro_name(name.substr(0, name.rfind('-')), source)) ours.push_back(entry.path());
+        if (name == repro_name(name.substr(0, name.rfind('-')), source))
+            ours.push_back(entry.path());
     }
     for (const fs::path& file : ours) fs::remove(file, ignored);
     // This fails, as it should, if anything is left in it.
