@@ -1,5 +1,5 @@
 # miscue_add_tests([NAME prefix] [FAMILIES family...|ALL] [CASES file-or-folder...]
-#     [ENGINES ptx|gpu...] [SUITE quick|full] [TOOLKITS toolkit...] [PROFILES profile...]
+#     [ENGINES ptx|sass|gpu...] [SUITE quick|full] [TOOLKITS toolkit...] [PROFILES profile...]
 #     [ARCHS arch...] [LABELS label...] [JOBS count] [TIMEOUT seconds] [GPU_RESOURCE name]
 #     [NO_SKIP] [ARGS word...])
 #
@@ -87,13 +87,13 @@ function(miscue_add_tests)
     get_target_property(program miscue::miscue IMPORTED_LOCATION)
     get_target_property(families miscue::miscue MISCUE_FAMILIES)
     _miscue_default_or_match(NAME miscue ".")
-    _miscue_default_or_match(ENGINES "ptx;gpu" ".")
+    _miscue_default_or_match(ENGINES "ptx;sass;gpu" ".")
     _miscue_default_or_match(JOBS 4 "^[1-9][0-9]*$")
     _miscue_default_or_match(TIMEOUT 3600 "^[1-9][0-9]*$")
     _miscue_default_or_match(GPU_RESOURCE gpus "^[a-z_][a-z0-9_]*$")
     _miscue_default_or_match(SUITE "" "^(quick|full)$")
     foreach(engine IN LISTS arg_ENGINES)
-        _miscue_require_one_of(engine "${engine}" ptx gpu)
+        _miscue_require_one_of(engine "${engine}" ptx sass gpu)
     endforeach()
     if("${arg_FAMILIES}" STREQUAL "ALL" OR NOT (DEFINED arg_FAMILIES OR DEFINED arg_CASES))
         set(arg_FAMILIES "${families}")

@@ -125,14 +125,14 @@ Words caveats_of(const RunRecord& run, const Tally& tally) {
             fmt::format("{} not tested{}", count_of(tally.untested, "cell"),
                         set_up == 0 ? "" : fmt::format(", {} through set-up errors", set_up)));
     }
-    const auto simulated = std::ranges::count_if(run.results, [](const Result& cell) {
-        return cell.engine == EngineKind::ptx && standing_of(cell.verdict) != Standing::untested;
-    });
-    if (simulated > 0) {
-        caveats.push_back(
-            fmt::format("{} simulated from PTX, which does not test ptxas's machine code",
-                        count_of(simulated, "cell")));
-    }
+    const auto mention = [&](EngineKind engine, std::string_view limit) {
+        const auto cells = std::ranges::count_if(run.results, [&](const Result& cell) {
+            return cell.engine == engine && standing_of(cell.verdict) != Standing::untested;
+        });
+        if (cells > 0) caveats.push_back(fmt::format("{} {}", count_of(cells, "cell"), limit));
+    };
+    mention(EngineKind::sass, "simulated from machine code, which shows no fault of scheduling");
+    mention(EngineKind::ptx, "simulated from PTX, which does not test ptxas's machine code");
     if (run.kind == "scan") caveats.emplace_back("a scan builds the code and does not run it");
     return caveats;
 }

@@ -110,11 +110,11 @@ void Night::decide() {
         add_once(record_.warnings, fmt::format("{}{}", recorded_gap_mark, gap.reason));
     }
     upgrade::decide(comparison_);
-    const bool ran_machine_code = std::ranges::any_of(
-        record_.results, [](const Result& cell) { return cell.engine > EngineKind::ptx; });
-    if (comparison_.decision == Decision::go && !ran_machine_code) {
-        comparison_.why += "; no machine code was run";
-    }
+    EngineKind deepest = EngineKind::none;
+    for (const Result& cell : record_.results) deepest = std::max(deepest, cell.engine);
+    if (comparison_.decision != Decision::go || deepest == EngineKind::gpu) return;
+    comparison_.why += deepest == EngineKind::sass ? "; machine code was only simulated"
+                                                   : "; no machine code was run";
 }
 
 void Night::decide_for_one_toolkit() {

@@ -55,7 +55,7 @@ TEST_F(AddTests, ATestUsesTheGpuThatCTestGivesIt) {
                R"({"version": {"major": 1, "minor": 0}, "local": [{"cards": [{"id": "3"}]}]})");
     variables["CUDA_VISIBLE_DEVICES"] = "0";
     const ProcessResult result =
-        ctest({"-L", "mine", "-LE", "ptx", "--resource-spec-file", root / "cards.json"});
+        ctest({"-L", "mine", "-LE", "ptx|sass", "--resource-spec-file", root / "cards.json"});
     EXPECT_THAT(result, exits_with(0));
     EXPECT_EQ(count_lines(root / "log", "run sees <3>"), 1);
     EXPECT_EQ(
@@ -78,6 +78,14 @@ TEST_F(AddTests, ASkipShowsAndARunOfNothingButSkipsFails) {
 
     ASSERT_THAT(configure("FAMILIES struct_split ENGINES gpu NO_SKIP"), exits_with(0));
     EXPECT_THAT(ctest({}).output, HasSubstr("miscue.struct_split.gpu (Failed)"));
+}
+
+TEST_F(AddTests, WithoutNvdisasmTheTestOfMachineCodeIsSkipped) {
+    ASSERT_THAT(configure("FAMILIES struct_split"), exits_with(0));
+    const ProcessResult result = ctest({"-L", "sass|gpu", "--verbose"});
+    EXPECT_THAT(result, exits_with(0));
+    EXPECT_THAT(result.output, HasSubstr("miscue.struct_split.sass (Skipped)"));
+    EXPECT_THAT(result.output, HasSubstr("skipped: there is no nvdisasm"));
 }
 
 TEST_F(AddTests, TheUsersTextStaysText) {

@@ -64,6 +64,10 @@ TEST(Headline, NamesAShardAndASimulation) {
     run.results[0].engine = EngineKind::ptx;
     EXPECT_THAT(headline_of(run).caveats,
                 testing::ElementsAre(HasSubstr("shard 2 of 4"), HasSubstr("simulated from PTX")));
+    run.shard = {};
+    run.results[0].engine = EngineKind::sass;
+    EXPECT_THAT(headline_of(run).caveats,
+                testing::ElementsAre(HasSubstr("1 cell simulated from machine code")));
 }
 
 TEST(JobSummary, GivesTheDecisionThenEachKindOfChange) {
