@@ -3,7 +3,11 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <csignal>
+#include <mutex>
+
+#include "base/support/interrupt_timer.hpp"
 
 namespace miscue {
 namespace {
@@ -29,6 +33,14 @@ void catch_interrupts() {
         ::sigaction(signal, &action, nullptr);
     }
 }
+
+InterruptTimer::InterruptTimer(Clock::time_point deadline)
+    : waiter_([deadline](const std::stop_token& stop) {
+          std::mutex mutex;
+          std::unique_lock lock(mutex);
+          std::condition_variable_any().wait_until(lock, stop, deadline, [] { return false; });
+          if (!stop.stop_requested()) interrupt_raised = true;
+      }) {}
 
 const std::atomic<bool>& interrupt_flag() {
     return interrupt_raised;

@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 miscue_program(miscue SOURCES ${sources}
-    DEPENDS miscue_bisect miscue_bundle miscue_campaign miscue_check miscue_config miscue_history
-        miscue_install miscue_pack miscue_reduce miscue_reports miscue_scan miscue_stored
+    DEPENDS miscue_bisect miscue_bundle miscue_campaign miscue_check miscue_config miscue_crosscheck
+        miscue_history miscue_install miscue_pack miscue_reduce miscue_reports miscue_scan miscue_stored
         miscue_submit miscue_upgrade CLI11::CLI11)
 target_compile_definitions(miscue PRIVATE MISCUE_VERSION="${PROJECT_VERSION}")
 add_dependencies(miscue miscue_cases miscue_runtime miscue_source_worker)

@@ -17,12 +17,12 @@ namespace miscue {
 namespace {
 
 std::vector<Subcommand> subcommands() {
-    std::vector<Subcommand> all{check_subcommand(),   reduce_subcommand(),  bundle_subcommand(),
-                                bisect_subcommand(),  run_subcommand(),     scan_subcommand(),
-                                compare_subcommand(), nightly_subcommand(), report_subcommand(),
-                                history_subcommand(), fuzz_subcommand(),    pack_subcommand(),
-                                merge_subcommand(),   submit_subcommand(),  toolkits_subcommand(),
-                                list_subcommand(),    doctor_subcommand()};
+    std::vector<Subcommand> all{
+        check_subcommand(),  reduce_subcommand(),    bundle_subcommand(),   bisect_subcommand(),
+        run_subcommand(),    scan_subcommand(),      compare_subcommand(),  nightly_subcommand(),
+        report_subcommand(), history_subcommand(),   fuzz_subcommand(),     pack_subcommand(),
+        merge_subcommand(),  submit_subcommand(),    toolkits_subcommand(), list_subcommand(),
+        doctor_subcommand(), crosscheck_subcommand()};
     return all;
 }
 

@@ -16,6 +16,7 @@ Subcommand nightly_subcommand();
 Subcommand report_subcommand();
 Subcommand history_subcommand();
 Subcommand fuzz_subcommand();
+Subcommand crosscheck_subcommand();
 Subcommand pack_subcommand();
 Subcommand merge_subcommand();
 Subcommand submit_subcommand();

@@ -165,15 +165,9 @@ FinishedRun run_from_pack(const Settings& settings, const RunRequest& request) {
     Pack pack(request.pack);
     begun.suite = pack.contents().suite;
     begun.warnings = pack.contents().warnings;
-    PackFilter filter{
-        .cases = settings.filters, .only = settings.only, .toolkits = settings.toolkits};
-    for (const Profile& profile : settings.profiles) {
-        if (settings.profiles_named) filter.profiles.push_back(profile.name);
-    }
-    for (const GivenValue& arch : settings.archs) filter.archs.push_back(arch.text);
 
     gpu::GpuEngine gpu(running_program, settings.run.launch_time_limit);
-    Plan plan = pack.plan(filter, gpu.found(), settings.engine);
+    Plan plan = pack.plan(pack_filter_of(settings), gpu.found(), settings.engine);
     plan.expects_known_faults = settings.expects_known_faults;
     if (plan.expects_known_faults) plan.known_faults = pack.manifest().known_faults();
     RunSession session(settings, request.pack, plan, gpu);
@@ -207,6 +201,16 @@ FinishedRun perform_run(const Settings& settings, RunRequest request) {
                          "run one pack at a time, and narrow it with `--filter`");
     }
     return run_from_pack(settings, request);
+}
+
+PackFilter pack_filter_of(const Settings& settings) {
+    PackFilter filter{
+        .cases = settings.filters, .only = settings.only, .toolkits = settings.toolkits};
+    for (const Profile& profile : settings.profiles) {
+        if (settings.profiles_named) filter.profiles.push_back(profile.name);
+    }
+    for (const GivenValue& arch : settings.archs) filter.archs.push_back(arch.text);
+    return filter;
 }
 
 Option also_option(Words& globs) {

@@ -6,6 +6,7 @@
 
 #include "base/results/run_record.hpp"
 #include "runner/cli/subcommand.hpp"
+#include "runner/pack/pack.hpp"
 
 namespace miscue {
 
@@ -27,6 +28,8 @@ struct FinishedRun {
 /// Runs the cells, prints the summary, writes `settings.out` and adds to the history if one is
 /// named. Throws `UsageError` and `SetupError` if it cannot start.
 FinishedRun perform_run(const Settings& settings, RunRequest request = {});
+
+PackFilter pack_filter_of(const Settings& settings);
 
 Option also_option(Words& globs);
 

@@ -7,7 +7,6 @@
 #include "runner/plan/program_plan.hpp"
 
 namespace miscue {
-namespace {
 
 std::vector<Arch> named_archs(const Settings& settings, const std::vector<Toolkit>& toolkits) {
     Words offered;
@@ -21,8 +20,6 @@ std::vector<Arch> named_archs(const Settings& settings, const std::vector<Toolki
     }
     return archs;
 }
-
-}  // namespace
 
 void require_toolkit(const FoundToolkits& found) {
     if (!found.toolkits.empty()) return;

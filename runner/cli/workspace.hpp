@@ -12,6 +12,9 @@
 
 namespace miscue {
 
+/// Those of `--arch`. Throws `UsageError` for one that neither miscue nor a toolkit knows.
+std::vector<Arch> named_archs(const Settings& settings, const std::vector<Toolkit>& toolkits);
+
 /// Throws `SetupError`, with the reasons, if none was found.
 void require_toolkit(const FoundToolkits& found);
 

@@ -128,6 +128,7 @@ Settings resolve_settings(const GivenSettings& given) {
     const GivenValue suite = last_value(given, "suite", "quick");
     choice_of(suite, "suite", {"quick", "full"});
     Settings settings{.suite = suite.text,
+                      .suite_named = given.values.contains("suite"),
                       .paths = all_words(given, "paths"),
                       .filters = filters_of(given),
                       .toolkits = all_words(given, "toolkits"),

@@ -14,6 +14,7 @@ namespace miscue {
 /// Checked settings, with defaults filled in.
 struct Settings {
     std::string suite;
+    bool suite_named = false;
     Words paths;  ///< The user's own cases, which replace the shipped ones.
     Words filters;
     std::string only;                     ///< `kernels`, `programs` or `all`.
