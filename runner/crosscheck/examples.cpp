@@ -36,7 +36,7 @@ Allowance allowance_for(Match::Kind kind) {
 class ByteWriter {
 public:
     ExampleJson add(const Bytes& run) {
-        const auto [entry, is_new] = offsets_.try_emplace(run, bytes.size());
+        const auto [entry, is_new] = offsets_.try_emplace({run.begin(), run.end()}, bytes.size());
         if (is_new) bytes.append(run.begin(), run.end());
         return {entry->second, run.size()};
     }
@@ -62,7 +62,7 @@ public:
     std::string bytes;
 
 private:
-    std::map<Bytes, std::size_t> offsets_;
+    std::map<std::string, std::size_t> offsets_;
 };
 
 struct ByteReader {
@@ -168,7 +168,7 @@ Example decode(const ExampleJson& all, const ByteReader& reader) {
 std::vector<fs::path> examples_in(const fs::path& folder) {
     std::vector<fs::path> found;
     std::error_code ignored;
-    for (const fs::path inner : fs::directory_iterator(folder, ignored)) {
+    for (const fs::path& inner : fs::directory_iterator(folder, ignored)) {
         if (fs::exists(inner / example_file, ignored)) found.push_back(inner);
     }
     std::ranges::sort(found);
