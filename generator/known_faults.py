@@ -15,7 +15,7 @@ AXES = {
     "toolkits": r"\d+\.\d+\.\d+",
     "archs": r"sm_\d+[af]?",
     "profiles": r"[\w.-]+",
-    "engines": "gpu|ptx",
+    "engines": "gpu|sass|ptx",
 }
 
 

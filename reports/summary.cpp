@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/results/caveat.hpp"
 #include "reports/failure_text.hpp"
 #include "reports/table.hpp"
 
@@ -91,10 +92,12 @@ std::string remark_lines(const RunRecord& run) {
 std::string engine_lines(const RunRecord& run) {
     std::map<EngineKind, std::size_t> cells;
     std::map<EngineKind, std::set<std::string>> archs;
+    std::set<std::string> unchecked;
     for (const Result& cell : run.results) {
         if (standing_of(cell.verdict) == Standing::untested) continue;
         ++cells[cell.engine];
         archs[cell.engine].insert(cell.arch);
+        if (has_unchecked_caveat(cell)) unchecked.insert(cell.arch);
     }
     const auto ran = [&](EngineKind engine) {
         return fmt::format("engine {}: {} ({})", name_of(engine), count_of(cells[engine], "cell"),
@@ -105,6 +108,14 @@ std::string engine_lines(const RunRecord& run) {
         const std::size_t codes = count_machine_codes(run.results);
         text += fmt::format("{} on {}{}\n", ran(EngineKind::gpu), join(run.gpus, ", "),
                             codes > 0 ? ", with " + count_of(codes, "distinct machine code") : "");
+    }
+    if (cells.contains(EngineKind::sass)) {
+        text += ran(EngineKind::sass) + " simulated from machine code, without its timing";
+        if (!unchecked.empty()) {
+            text += fmt::format("; {} {}", join({unchecked.begin(), unchecked.end()}, ", "),
+                                unchecked_caveat);
+        }
+        text += "\n";
     }
     if (cells.contains(EngineKind::ptx)) {
         text +=

@@ -111,6 +111,18 @@ install_build_tools() {
     install_nvcc
 }
 
+# The sass engine needs it, and not every toolkit has it. It needs a built miscue.
+install_nvdisasm() (
+    [[ $("$build_folder/bin/miscue" doctor 2>&1) != *"toolkits install nvdisasm"* ]] || {
+        if ! command -v micromamba >/dev/null && ! command -v pip3 >/dev/null; then
+            install_packages python3-venv ca-certificates
+            /usr/bin/python3 -m venv "$python_tools"
+            PATH=$PATH:$python_tools/bin
+        fi
+        "$build_folder/bin/miscue" toolkits install nvdisasm
+    }
+)
+
 # Exports MISCUE_TEST_TOOLKITS, a folder with a toolkit under each of these versions, unless it is
 # set. They are kept out of the user's cache, where every run would pick them up. It needs a built
 # miscue.

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/results/caveat.hpp"
+
 namespace miscue {
 namespace {
 
@@ -42,22 +44,23 @@ bool shows_fault(const Result& cell) {
 // record: SIGNATURE`, and a kernel case `VERDICT through the known BLAME fault NAME[: CAUSE]`.
 Result restated_as_failure(const Result& cell) {
     constexpr std::string_view lead_in = " fails as on record: ";
+    const std::string reason = reason_without_caveat(cell);
     Result restated = cell;
     Failure failure{.evidence = fmt::format("it is the known fault `{}`", cell.known_fault)};
-    if (const std::size_t at = cell.reason.find(lead_in); at != std::string::npos) {
-        const std::string recorded = cell.reason.substr(at + lead_in.size());
+    if (const std::size_t at = reason.find(lead_in); at != std::string::npos) {
+        const std::string recorded = reason.substr(at + lead_in.size());
         restated.verdict = symptom_at_start_of(recorded);
         const bool of_build =
             restated.verdict == Verdict::compiler_crash || restated.verdict == Verdict::rejected;
         failure.signature = of_build ? recorded : fmt::format("{}:{}", recorded, cell.case_name);
         failure.blame = blame_named_in(recorded, fmt::format("{}:", name_of(restated.verdict)), "");
     } else {
-        restated.verdict = symptom_at_start_of(cell.reason);
+        restated.verdict = symptom_at_start_of(reason);
         failure.signature = fmt::format("{}:{}", name_of(restated.verdict), cell.case_name);
-        if (const std::size_t cause = cell.reason.rfind("`: "); cause != std::string::npos) {
-            failure.signature += fmt::format(":{}", cell.reason.substr(cause + 3));
+        if (const std::size_t cause = reason.rfind("`: "); cause != std::string::npos) {
+            failure.signature += fmt::format(":{}", reason.substr(cause + 3));
         }
-        failure.blame = blame_named_in(cell.reason, "the known ", " fault");
+        failure.blame = blame_named_in(reason, "the known ", " fault");
     }
     restated.failure = std::make_shared<const Failure>(std::move(failure));
     return restated;

@@ -37,10 +37,4 @@ private:
     std::string obstacle_;
 };
 
-/// Whether this engine's departure from the PTX may be its own, since no GPU vouches for its model.
-bool is_unchecked_model(EngineKind engine, Arch arch);
-
-/// Makes each bit that `actual` took from an unwritten register differ from `expected`, as it may.
-void expose_unwritten_bits(Outcome& actual, const Snapshot& expected);
-
 }  // namespace miscue

@@ -6,6 +6,7 @@
 #include "runner/cli/workspace.hpp"
 #include "runner/install/driver_fit.hpp"
 #include "runner/matrix/host_choice.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 
 namespace miscue {
 namespace {
@@ -61,8 +62,8 @@ bool check_toolkit(const Toolkit& toolkit, const gpu::Greeting& gpus, Compiler& 
     return true;
 }
 
-bool check_toolkits(const Settings& settings, const gpu::Greeting& gpus) {
-    const FoundToolkits found = find_toolkits(settings.toolkits);
+bool check_toolkits(const FoundToolkits& found, const Settings& settings,
+                    const gpu::Greeting& gpus) {
     Compiler compiler(settings.run.cache_folder, settings.run.build_time_limit);
     bool any_works = false;
     for (const Toolkit& toolkit : found.toolkits)
@@ -86,20 +87,45 @@ void describe_gpus(const gpu::Greeting& gpus) {
     }
     if (!gpus.problem.empty()) {
         say("GPU", gpus.problem,
-            "testing ptxas takes an NVIDIA GPU and its driver: 525 or newer for nvcc 12, 580 for "
+            "the `gpu` engine takes an NVIDIA GPU and its driver: 525 or newer for nvcc 12, 580 "
+            "for "
             "13");
     }
-    say("engines", gpus.devices.empty() ? "ptx" : "gpu, ptx");
+}
+
+/// Whether every toolkit has one. A pack needs no toolkit, so with none any will do.
+bool check_nvdisasm(std::vector<Toolkit> toolkits) {
+    if (toolkits.empty()) toolkits.push_back({.version = "12.0"});
+    Words said;
+    Words lacking;
+    for (const Toolkit& toolkit : toolkits) {
+        if (const auto found = find_nvdisasm(toolkit)) {
+            add_once(said, fmt::format("{} at {}", nvdisasm_version(*found), found->string()));
+        } else {
+            lacking.push_back(toolkit.name);
+        }
+    }
+    for (const std::string& line : said) say("nvdisasm", line);
+    if (lacking.empty()) return true;
+    say("nvdisasm", said.empty() ? "none" : "none for nvcc " + join(lacking, ", "),
+        fmt::format("the `sass` engine needs it: {}", how_to_get_nvdisasm));
+    return false;
 }
 
 ExitCode doctor_command(const Settings& settings) {
     const gpu::GpuEngine engine(running_program, settings.run.launch_time_limit);
     const bool has_cases = check_cases();
     check_host_compiler();
-    const bool has_toolkit = check_toolkits(settings, engine.found());
+    const FoundToolkits found = find_toolkits(settings.toolkits);
+    const bool has_toolkit = check_toolkits(found, settings, engine.found());
+    const bool has_sass = check_nvdisasm(found.toolkits);
     describe_gpus(engine.found());
-    const bool lacks_engine =
-        settings.required_engine == EngineKind::gpu && engine.found().devices.empty();
+    const bool has_gpu = !engine.found().devices.empty();
+    say("engines", fmt::format("{}{}ptx", has_gpu ? "gpu, " : "", has_sass ? "sass, " : ""));
+    const EngineKind deepest = has_gpu    ? EngineKind::gpu
+                               : has_sass ? EngineKind::sass
+                                          : EngineKind::ptx;
+    const bool lacks_engine = deepest < settings.required_engine;
     return has_cases && has_toolkit && !lacks_engine ? ExitCode::nothing_wrong
                                                      : ExitCode::could_not_run;
 }

@@ -80,8 +80,10 @@ private:
             fmt::print("shard {}/{}: {} of {}\n", run_.shard.index, run_.shard.count,
                        run_.planned_cells, count_of(whole_.cell_count(), "cell"));
         }
-        fmt::print("{}\n\n", run_.gpus.empty() ? "no GPU: " + printable(gpus.problem)
-                                               : "GPU: " + printable(join(run_.gpus, ", ")));
+        fmt::print("{}\n{}\n",
+                   run_.gpus.empty() ? "no GPU: " + printable(gpus.problem)
+                                     : "GPU: " + printable(join(run_.gpus, ", ")),
+                   nvdisasm_note(whole_));
         std::fflush(stdout);
     }
 

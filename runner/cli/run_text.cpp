@@ -7,6 +7,7 @@
 
 #include "base/support/files.hpp"
 #include "base/support/installation.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 
 namespace miscue {
 namespace {
@@ -59,6 +60,15 @@ std::string plan_text(const Plan& plan) {
                             count_of(plan.programs.size(), "cell"), join(toolkits, " "));
     }
     return printable(text);
+}
+
+std::string nvdisasm_note(const Plan& plan) {
+    const auto lacks = [](const Column& column) { return column.lacks_nvdisasm; };
+    if ((plan.batches.empty() || std::ranges::none_of(plan.columns, lacks)) &&
+        std::ranges::none_of(plan.programs, lacks, &ProgramCell::column)) {
+        return {};
+    }
+    return fmt::format("no nvdisasm, so machine code is not simulated: {}\n", how_to_get_nvdisasm);
 }
 
 std::string rerun_command(const Settings& settings, const std::string& pack, const Words& selector,

@@ -14,6 +14,9 @@ RunRecord matrix_of(const Plan& plan);
 /// A line for the kernel cases and one for the program cases.
 std::string plan_text(const Plan& plan);
 
+/// A line if machine code goes unsimulated only for want of nvdisasm; else nothing.
+std::string nvdisasm_note(const Plan& plan);
+
 /// The command that runs one cell again. `selector` picks its case.
 std::string rerun_command(const Settings& settings, const std::string& pack, const Words& selector,
                           const Column& column);

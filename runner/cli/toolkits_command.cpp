@@ -9,6 +9,7 @@
 #include "runner/cli/installing.hpp"
 #include "runner/install/driver_fit.hpp"
 #include "runner/matrix/host_choice.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 #include "runner/matrix/version.hpp"
 
 namespace miscue {
@@ -106,14 +107,23 @@ ExitCode toolkits_list(const Settings& settings, const ToolkitsRequest& request)
 }
 
 ExitCode toolkits_install(const Settings& settings, const ToolkitsRequest& request) {
-    for (const std::string& wanted : request.versions) require_installable_name(wanted);
+    Words versions = request.versions;
+    const bool wants_nvdisasm = std::erase(versions, "nvdisasm") > 0;
+    for (const std::string& wanted : versions) require_installable_name(wanted);
     Installer installer = talking_installer();
     ToolkitsListing listing;
-    for (const std::string& wanted : request.versions) {
+    for (const std::string& wanted : versions) {
         const InstalledNvcc& toolkit = listing.installed.emplace_back(installer.install(wanted));
         if (request.json) continue;
         fmt::print("nvcc {} is installed at {}\n", toolkit.version,
                    printable(toolkit.nvcc.string()));
+    }
+    if (wants_nvdisasm) {
+        const std::filesystem::path program = installer.install_nvdisasm();
+        if (!request.json) {
+            fmt::print("nvdisasm {} is installed at {}\n", nvdisasm_version(program),
+                       printable(program.string()));
+        }
     }
     toolkits_add_warnings(listing, settings);
     if (request.json) toolkits_print_json(listing);
@@ -132,7 +142,12 @@ ExitCode toolkits_command(const Settings& settings, const ToolkitsRequest& reque
     }
     if (request.action == "install") return toolkits_install(settings, request);
     for (const std::string& wanted : request.versions) {
-        fmt::print("removed nvcc {}\n", talking_installer().remove(wanted));
+        if (wanted == "nvdisasm") {
+            talking_installer().remove_nvdisasm();
+            fmt::print("removed nvdisasm\n");
+        } else {
+            fmt::print("removed nvcc {}\n", talking_installer().remove(wanted));
+        }
     }
     return ExitCode::nothing_wrong;
 }
@@ -145,9 +160,10 @@ Subcommand toolkits_subcommand() {
             .summary = "List toolkits, or install them into your cache with no root",
             .examples =
                 "  miscue toolkits list\n"
-                "  miscue toolkits install 12.9 13.2 latest",
+                "  miscue toolkits install 12.9 13.2 latest\n"
+                "  miscue toolkits install nvdisasm",
             .options = {{"action", "list|install|remove", "list by default", &request->action},
-                        {"versions", "VERSION...", "Such as 12.9, 12.9.86 or latest",
+                        {"versions", "VERSION...", "Such as 12.9, 12.9.86 or latest; or nvdisasm",
                          &request->versions},
                         {"--installed", "", "List only what is here, and ask no registry",
                          &request->only_installed},

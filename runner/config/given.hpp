@@ -39,7 +39,7 @@ inline constexpr std::array<SettingRow, 18> setting_rows{{
      "A root folder, nvcc path or version; all installed by default"},
     {"archs", "--arch", SettingType::words, "sm_NN",
      "An arch; the GPU's (else sm_90), sm_75 and sm_120 by default"},
-    {"engine", "--engine", SettingType::word, "auto|gpu|ptx",
+    {"engine", "--engine", SettingType::word, "auto|gpu|sass|ptx",
      "What runs the cells; the deepest that can by default"},
     {"require-engine", "--require-engine", SettingType::optional_word, "[ENGINE]",
      "Exit 3 if a cell had to settle for less than this engine"},

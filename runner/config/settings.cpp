@@ -83,9 +83,7 @@ std::optional<EngineKind> engine_of(const GivenValue& value) {
         case 0: return std::nullopt;
         case 1: return EngineKind::gpu;
         case 2: return EngineKind::ptx;
-        default:
-            throw SetupError("this version of miscue has no `sass` engine", "use `gpu` or `ptx`",
-                             value.location);
+        default: return EngineKind::sass;
     }
 }
 

@@ -63,13 +63,12 @@ Subject subject_of(const Case& source, reference::FloatMode mode) {
     Subject subject{
         .name = source.name,
         .launch = prepared->launch,
-        .expected = prepared->launch.memory,
+        .expected = expected_memory(*prepared),
         .promises = all_exact(prepared->launch.memory),
         .accepts = [prepared](const Snapshot& is) { return compare(*prepared, is).differing == 0; },
         .source = [&source] { return joined_source({&source}); },
         .kernel_alone = source.kernel};
     for (std::size_t i = 0; i < prepared->outputs.size(); ++i) {
-        subject.expected.allocations[i].bytes = prepared->outputs[i].expected;
         subject.promises[i] = promises_of(prepared->outputs[i]);
     }
     return subject;

@@ -1,5 +1,6 @@
 #include "runner/engine/sass_engine.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -69,6 +70,21 @@ std::string obstacle_on_sass(const std::optional<std::filesystem::path>& nvdisas
         return fmt::format("the machine code of {} is not modelled", arch.name());
     }
     return nvdisasm ? "" : "there is no nvdisasm";
+}
+
+bool is_unchecked_model(EngineKind engine, Arch arch) {
+    return engine == EngineKind::sass && !simulator::sass::is_checked_against_hardware(arch.number);
+}
+
+void expose_unwritten_bits(Outcome& actual, const Snapshot& expected) {
+    std::vector<Allocation>& allocations = actual.memory.allocations;
+    for (std::size_t i = 0; i < std::min(allocations.size(), expected.allocations.size()); ++i) {
+        Allocation& own = allocations[i];
+        const Bytes& wanted = expected.allocations[i].bytes;
+        for (std::size_t at = 0; at < std::min(own.undefined.size(), wanted.size()); ++at) {
+            if (own.bytes[at] == wanted[at]) own.bytes[at] ^= own.undefined[at];
+        }
+    }
 }
 
 }  // namespace miscue

@@ -44,4 +44,10 @@ private:
 /// Why the engine cannot run code for this arch, given what `find_nvdisasm` found; empty if it can.
 std::string obstacle_on_sass(const std::optional<std::filesystem::path>& nvdisasm, Arch arch);
 
+/// Whether this engine's departure from the PTX may be its own, since no GPU vouches for its model.
+bool is_unchecked_model(EngineKind engine, Arch arch);
+
+/// Makes each bit that `actual` took from an unwritten register differ from `expected`, as it may.
+void expose_unwritten_bits(Outcome& actual, const Snapshot& expected);
+
 }  // namespace miscue

@@ -9,6 +9,7 @@
 #include "runner/install/staging.hpp"
 #include "runner/matrix/host_choice.hpp"
 #include "runner/matrix/nvcc.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 #include "runner/matrix/version.hpp"
 
 namespace miscue {
@@ -38,6 +39,18 @@ std::vector<InstalledNvcc> own_toolkits_of(const std::string& wanted) {
 
 fs::path root_of_nvcc(const fs::path& nvcc) {
     return nvcc.parent_path().parent_path();
+}
+
+void stage_newest_nvdisasm(const Registry& registry, const Staging& staging) {
+    int major = registry.oldest_major;
+    for (const std::string& version : registry.versions()) {
+        if (is_version_number(version)) major = std::max(major, major_of_version(version));
+    }
+    const fs::path program = staging.root() / "bin/nvdisasm";
+    create_folders(program.parent_path());
+    fs::copy_file(registry.fetch_nvdisasm(std::to_string(major), staging.folder() / "fetched"),
+                  program);
+    if (nvdisasm_version(program).empty()) throw SetupError("it does not run here");
 }
 
 }  // namespace
@@ -92,6 +105,40 @@ void Installer::provide_host_compiler(const fs::path& nvcc) {
     if (!choose_host_compiler(nvcc).is_lacking()) return;
     const Descriptor held = lock();
     add_host_compiler(nvcc);
+}
+
+fs::path Installer::install_nvdisasm() {
+    const Descriptor held = lock();
+    const fs::path home = user_cache_folder() / nvdisasm_folder_name;
+    fs::path program = home / "bin/nvdisasm";
+    int needed = 1;
+    for (const InstalledNvcc& toolkit : installed_versions()) {
+        needed = std::max(needed, major_of_version(toolkit.version));
+    }
+    if (major_of_version(nvdisasm_version(program)) >= needed) return program;
+
+    Words failures;
+    for (const Registry* registry : {&conda_forge, &pypi}) {
+        try {
+            progress_(fmt::format("installing nvdisasm from {}, under NVIDIA's CUDA licence",
+                                  registry->name));
+            const Staging staging;
+            stage_newest_nvdisasm(*registry, staging);
+            staging.publish(home);
+            return program;
+        } catch (const std::runtime_error& error) {
+            failures.push_back(fmt::format("from {}: {}", registry->name, error.what()));
+        }
+    }
+    throw SetupError(fmt::format("cannot install nvdisasm\n  {}", join(failures, "\n  ")),
+                     "it comes from conda-forge through `micromamba`, or from PyPI through `pip`");
+}
+
+void Installer::remove_nvdisasm() {
+    const Descriptor held = lock();
+    const fs::path home = user_cache_folder() / nvdisasm_folder_name;
+    if (!fs::exists(home)) throw UsageError("miscue has installed no nvdisasm by itself");
+    Staging().discard(home);
 }
 
 std::string Installer::remove(const std::string& wanted) {
@@ -151,8 +198,9 @@ void Installer::add_nvdisasm(const Offer& offer, const fs::path& root) {
             problem = error.what();
         }
     }
-    warning_(fmt::format("nvcc {} has no nvdisasm, so reports will lack machine code: {}",
-                         offer.version, problem));
+    warning_(fmt::format(
+        "nvcc {} has no nvdisasm, so its machine code may not be simulated or shown: {}",
+        offer.version, problem));
 }
 
 void Installer::add_host_compiler(const fs::path& nvcc) {

@@ -31,6 +31,13 @@ public:
     /// Installs a gcc that this nvcc accepts, if there is none.
     void provide_host_compiler(const std::filesystem::path& nvcc);
 
+    /// An nvdisasm of our own, of the newest major version. One that is there already is kept,
+    /// unless a toolkit is too new for it. Throws `SetupError`.
+    std::filesystem::path install_nvdisasm();
+
+    /// Throws `UsageError` if there is none of our own.
+    void remove_nvdisasm();
+
     /// Removes the one toolkit of our own whose version starts so, and gives its version.
     std::string remove(const std::string& wanted);
 

@@ -79,6 +79,14 @@ bool element_agrees(const reference::Output& output, const Bytes& actual, std::s
     return agrees(field.type, load_bits(field.type, &output.expected[offset]), got, bound);
 }
 
+Snapshot expected_memory(const PreparedCase& prepared) {
+    Snapshot memory = prepared.launch.memory;
+    for (std::size_t i = 0; i < prepared.outputs.size(); ++i) {
+        memory.allocations[i].bytes = prepared.outputs[i].expected;
+    }
+    return memory;
+}
+
 Agreement compare(const PreparedCase& prepared, const Snapshot& after) {
     const Snapshot& before = prepared.launch.memory;
     Agreement agreement;

@@ -25,6 +25,9 @@ struct Agreement {
 /// record in turn.
 bool element_agrees(const reference::Output& output, const Bytes& actual, std::size_t element);
 
+/// The launch's memory with the reference's outputs in it.
+Snapshot expected_memory(const PreparedCase& prepared);
+
 /// Holds the memory after a launch against the reference. Inputs must be as they were; a changed
 /// one counts as one differing element.
 Agreement compare(const PreparedCase& prepared, const Snapshot& after);

@@ -6,19 +6,27 @@
 
 namespace miscue {
 
-std::optional<Failure> apply_known_faults(const std::vector<KnownFault>& faults,
-                                          const std::string& toolkit_version,
-                                          const std::string& cause, Result& result) {
+const KnownFault* find_known_fault(const std::vector<KnownFault>& faults, const Case& source,
+                                   const Recipe& recipe, EngineKind engine) {
+    const bool has_default_ptx = engine == EngineKind::ptx && recipe.differs_only_after_ptx();
+    const std::string profile = has_default_ptx ? "default" : recipe.profile.name;
     const auto fault = std::ranges::find_if(faults, [&](const KnownFault& known) {
         const auto has = [](const Words& words, std::string_view word) {
             return std::ranges::find(words, word) != words.end();
         };
-        return has(known.cases, result.case_name) && has(known.engines, name_of(result.engine)) &&
-               has(known.toolkits, toolkit_version) && has(known.archs, result.arch) &&
-               has(known.profiles, result.profile);
+        const bool on_engine =
+            has(known.engines, name_of(engine)) ||
+            (engine == EngineKind::sass && has(known.engines, name_of(EngineKind::gpu)));
+        return has(known.cases, source.name) && on_engine &&
+               has(known.toolkits, recipe.toolkit->version) &&
+               has(known.archs, recipe.arch.name()) && has(known.profiles, profile);
     });
-    if (fault == faults.end()) return std::nullopt;
+    return fault == faults.end() ? nullptr : &*fault;
+}
 
+std::optional<Failure> apply_known_fault(const KnownFault* fault, const std::string& cause,
+                                         Result& result) {
+    if (fault == nullptr) return std::nullopt;
     const std::string fault_text =
         fmt::format("the known {} fault `{}`", name_of(fault->blame), fault->name);
     const Verdict symptom = fault->cause.empty() ? Verdict::wrong_result : Verdict::runtime_fault;

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/results/caveat.hpp"
 #include "base/support/error.hpp"
+#include "runner/engine/sass_engine.hpp"
 #include "simulator/core/stop.hpp"
 
 namespace miscue {
@@ -25,6 +27,25 @@ bool shows_fault_of_source(const Trial& unoptimised) {
     const std::array causes{cause::out_of_bounds, cause::misaligned, cause::uninitialised,
                             cause::race, cause::barrier};
     return std::ranges::count(causes, unoptimised.cause) > 0;
+}
+
+/// Why the simulated machine code's failure does not convict ptxas; empty if it does.
+std::string doubt_about_model(const Suspect& suspect, const Trial& unoptimised) {
+    const Arch arch = suspect.recipe.arch;
+    if (is_unchecked_model(EngineKind::sass, arch)) {
+        return fmt::format("the model of {} is {}", arch.name(), unchecked_caveat);
+    }
+    if (unoptimised.failed()) {
+        return "the simulator gets unoptimised machine code wrong too, so it may be at fault";
+    }
+    const auto& engine = dynamic_cast<const SassEngine&>(suspect.engine);
+    for (std::size_t i = 1; i < tried_variations.size(); ++i) {
+        SassEngine varied = engine.varied(tried_variations[i], i);
+        if (try_once(varied, suspect.image, arch, suspect.prepared).passed()) {
+            return "its machine code is right under some legal variations";
+        }
+    }
+    return {};
 }
 
 }  // namespace
@@ -98,6 +119,12 @@ void Investigator::assign_blame(const Suspect& suspect, Failure& failure) try {
     failure.evidence = "unoptimised PTX is right and clean under the checkers; ";
     if (!suspect.image.ptx) {
         failure.evidence += "this profile leaves no PTX to tell cicc from ptxas";
+    } else if (miss.passed() && suspect.engine.kind() == EngineKind::sass) {
+        const std::string doubt = doubt_about_model(suspect, unoptimised_on_engine);
+        if (doubt.empty()) failure.blame = Blame::ptxas;
+        failure.evidence += doubt.empty()
+                                ? "so is the cell's own; its simulated machine code is not"
+                                : "so is the cell's own, but " + doubt;
     } else if (miss.passed() && !unoptimised_on_engine.passed()) {
         failure.evidence +=
             "so is the cell's own, but the GPU gets unoptimised machine code wrong too, so the GPU "

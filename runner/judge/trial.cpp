@@ -1,25 +1,33 @@
 #include "runner/judge/trial.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/engine/sass_engine.hpp"
 
 namespace miscue {
 
 Trial try_once(Engine& engine, const Image& image, Arch arch, const PreparedCase& prepared) {
-    const Outcome outcome = engine.run(image, arch, prepared.launch);
+    Outcome outcome = engine.run(image, arch, prepared.launch);
     switch (outcome.ending) {
         case Ending::fault: return {Verdict::runtime_fault, outcome.cause, outcome.message};
         case Ending::timeout: return {Verdict::timeout, "", outcome.message};
         case Ending::unsupported: return {Verdict::unsupported, "", outcome.message};
         case Ending::finished: break;
     }
+    const auto has_unwritten_bits = [](const Allocation& one) { return !one.undefined.empty(); };
+    const bool read_unwritten = engine.kind() == EngineKind::sass &&
+                                std::ranges::any_of(outcome.memory.allocations, has_unwritten_bits);
+    if (read_unwritten) expose_unwritten_bits(outcome, expected_memory(prepared));
     Agreement agreement = compare(prepared, outcome.memory);
     if (agreement.compared == 0) throw SetupError("the reference gives nothing to compare");
     if (agreement.differing == 0) return {};
     return {.verdict = Verdict::wrong_result,
-            .reason = fmt::format("{} of {} differ", agreement.differing,
-                                  count_of(agreement.compared, "element")),
+            .reason = fmt::format("{} of {} differ{}", agreement.differing,
+                                  count_of(agreement.compared, "element"),
+                                  read_unwritten ? "; " + outcome.message : ""),
             .differences = std::move(agreement.first),
             .images = std::move(agreement.images)};
 }

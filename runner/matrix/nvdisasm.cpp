@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
+#include "base/support/memo.hpp"
 #include "base/support/process.hpp"
 #include "runner/matrix/toolkit_search.hpp"
 #include "runner/matrix/version.hpp"
@@ -24,6 +27,12 @@ std::vector<fs::path> nvdisasm_folders(const Toolkit& toolkit) {
     return folders;
 }
 
+/// A plan asks for each of its columns.
+const std::string& remembered_version(const fs::path& nvdisasm) {
+    static Memo<fs::path, std::string> versions;
+    return versions.get(nvdisasm, [&] { return nvdisasm_version(nvdisasm); });
+}
+
 }  // namespace
 
 std::string nvdisasm_version(const fs::path& nvdisasm) try {
@@ -38,12 +47,20 @@ std::string nvdisasm_version(const fs::path& nvdisasm) try {
 }
 
 std::optional<fs::path> find_nvdisasm(const Toolkit& toolkit, int arch) {
+    if (const std::string named = environment_value("MISCUE_NVDISASM"); !named.empty()) {
+        if (named == "none") return std::nullopt;
+        if (remembered_version(named).empty()) {
+            throw SetupError(fmt::format("`{}` does not answer as nvdisasm does", named),
+                             "set MISCUE_NVDISASM to that program's path, or to `none`");
+        }
+        return fs::absolute(named);
+    }
     std::optional<fs::path> newest;
     std::string newest_version;
     for (const fs::path& folder : nvdisasm_folders(toolkit)) {
         if (folder.empty() || !is_program(folder / "nvdisasm")) continue;
         const fs::path program = fs::absolute(folder / "nvdisasm");
-        const std::string version = nvdisasm_version(program);
+        const std::string& version = remembered_version(program);
         const int major = major_of_version(version);
         const bool reads_it =
             major >= major_of_version(toolkit.version) && (arch >= 75 || major <= 12);

@@ -14,7 +14,7 @@ std::string nvdisasm_version(const std::filesystem::path& nvdisasm);
 
 /// The newest nvdisasm in the toolkit, on PATH, in miscue's cache or in a toolkit there. A new one
 /// reads old cubins, but none of an earlier major version than the toolkit's is taken, and for an
-/// arch before sm_75 none after 12.
+/// arch before sm_75 none after 12. MISCUE_NVDISASM overrides the search, with a path or `none`.
 std::optional<std::filesystem::path> find_nvdisasm(const Toolkit& toolkit, int arch = 90);
 
 /// What to tell someone who has none.

@@ -6,7 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "runner/engine/sass_engine.hpp"
 #include "runner/gpu/gpu_engine.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 
 namespace miscue {
 namespace {
@@ -26,19 +28,34 @@ std::string obstacle_on_ptx(const Recipe& recipe) {
 Column make_column(Recipe recipe, const gpu::Greeting& gpus, std::optional<EngineKind> wanted) {
     Column column{.recipe = std::move(recipe)};
     if (!column.recipe.unsupported.empty()) return column;
+    const Toolkit& toolkit = *column.recipe.toolkit;
+    const Arch arch = column.recipe.arch;
     Words obstacles;
-    for (const EngineKind engine : {EngineKind::gpu, EngineKind::ptx}) {
-        if (wanted && wanted != engine) continue;
-        obstacles.push_back(engine == EngineKind::gpu
-                                ? gpu::obstacle_on_gpu(gpus, column.recipe.arch,
-                                                       column.recipe.toolkit->major_version())
-                                : obstacle_on_ptx(column.recipe));
-        if (obstacles.back().empty()) {
-            column.engine = engine;
+    const auto takes = [&](EngineKind engine, std::string obstacle) {
+        if (obstacle.empty()) column.engine = engine;
+        obstacles.push_back(std::move(obstacle));
+        return column.engine == engine;
+    };
+    const auto allows = [&](EngineKind engine) { return wanted.value_or(engine) == engine; };
+
+    if (allows(EngineKind::gpu) &&
+        takes(EngineKind::gpu, gpus.devices.empty() && !wanted
+                                   ? "there is no GPU"
+                                   : gpu::obstacle_on_gpu(gpus, arch, toolkit.major_version()))) {
+        return column;
+    }
+    if (allows(EngineKind::sass)) {
+        const auto nvdisasm = find_nvdisasm(toolkit, arch.number);
+        if (takes(EngineKind::sass, obstacle_on_sass(nvdisasm, arch))) {
+            column.nvdisasm = *nvdisasm;
+            column.falls_back_to_ptx = !wanted && obstacle_on_ptx(column.recipe).empty();
             return column;
         }
+        column.lacks_nvdisasm = simulator::sass::is_modelled(arch.number);
     }
-    if (gpus.devices.empty() && !wanted) obstacles.front() = "there is no GPU";
+    if (allows(EngineKind::ptx) && takes(EngineKind::ptx, obstacle_on_ptx(column.recipe))) {
+        return column;
+    }
     column.obstacle = "built, but " + join(obstacles, ", and ");
     return column;
 }

@@ -1,6 +1,7 @@
 // Which cells a run has, and which engine gives each its verdict.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,7 +18,10 @@ namespace miscue {
 struct Column {
     Recipe recipe;
     EngineKind engine = EngineKind::none;
-    std::string obstacle;  ///< Why no engine runs them, if none does.
+    std::string obstacle;            ///< Why no engine runs them, if none does.
+    std::filesystem::path nvdisasm;  ///< Set if the engine is `sass`.
+    bool falls_back_to_ptx = false;  ///< `ptx` runs the cells that `sass` cannot.
+    bool lacks_nvdisasm = false;     ///< Nothing else keeps `sass` from running them.
 };
 
 /// The selected cases of one batch. The whole batch is built all the same.

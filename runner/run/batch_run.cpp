@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/results/caveat.hpp"
 #include "base/support/error.hpp"
 #include "runner/build/control.hpp"
 #include "runner/build/isolate.hpp"
@@ -132,16 +133,23 @@ void BatchRun::execute(const Column& column, const Case& source, const UnitBuild
     result.code = build.machine_codes.at(source.kernel);
     Trial trial{.verdict = result.verdict, .reason = result.reason};
     try {
-        if (column.engine != EngineKind::none) trial = trial_of(column, source, *build.image);
-        result.engine = column.engine;
+        if (column.engine != EngineKind::none) {
+            trial = telling_trial(column, source, *build.image, result.engine);
+        }
         result.verdict = trial.verdict;
         result.reason = trial.reason;
     } catch (const SetupError& error) {
         result.reason = fmt::format("set-up error: {}", error.what());
         result.setup_error = true;
     }
-    if (auto surprise = apply_known_faults(services_.known_faults, column.recipe.toolkit->version,
-                                           trial.cause, result)) {
+    std::optional<Failure> surprise = apply_known_fault(
+        find_known_fault(services_.known_faults, source, column.recipe, result.engine), trial.cause,
+        result);
+    if (is_unchecked_model(result.engine, column.recipe.arch) &&
+        standing_of(result.verdict) != Standing::untested) {
+        add_unchecked_caveat(result);
+    }
+    if (surprise) {
         report_failure(column, source, std::move(result), std::move(*surprise));
         return;
     }
@@ -152,15 +160,44 @@ void BatchRun::execute(const Column& column, const Case& source, const UnitBuild
     services_.pool.add(
         core_lane, investigation_priority,
         [self = shared_from_this(), &column, &source, image = build.image, trial, result] {
-            const Suspect suspect{source, column.recipe,           self->prepared(column, source),
-                                  *image, self->engine_of(column), trial};
+            const Suspect suspect{source,
+                                  column.recipe,
+                                  self->prepared(column, source),
+                                  *image,
+                                  self->engine_of(column, result.engine),
+                                  trial};
             self->report_failure(column, source, result,
                                  self->services_.investigator.of_run(suspect));
         });
 }
 
-Trial BatchRun::trial_of(const Column& column, const Case& source, const Image& image) {
-    Engine& engine = engine_of(column);
+Trial BatchRun::telling_trial(const Column& column, const Case& source, const Image& image,
+                              EngineKind& engine) {
+    Trial first = trial_of(column, column.engine, source, image);
+    engine = column.engine;
+    if (engine != EngineKind::sass || first.passed() || !image.ptx) return first;
+
+    const bool falls_back = first.verdict == Verdict::unsupported && column.falls_back_to_ptx;
+    // A fault of cicc is better shown on its PTX than on a model that no GPU vouches for, and may
+    // be on record only there.
+    const auto on_record = [&](EngineKind kind) {
+        return find_known_fault(services_.known_faults, source, column.recipe, kind) != nullptr;
+    };
+    const bool may_be_ciccs =
+        first.failed() && !on_record(EngineKind::sass) &&
+        (is_unchecked_model(engine, column.recipe.arch) || on_record(EngineKind::ptx));
+    if (!falls_back && !may_be_ciccs) return first;
+
+    Trial on_ptx = trial_of(column, EngineKind::ptx, source, image);
+    if (!falls_back && !on_ptx.failed()) return first;
+    if (on_ptx.passed()) on_ptx.reason = "`sass` cannot run it: " + first.reason;
+    engine = EngineKind::ptx;
+    return on_ptx;
+}
+
+Trial BatchRun::trial_of(const Column& column, EngineKind kind, const Case& source,
+                         const Image& image) {
+    Engine& engine = engine_of(column, kind);
     const PreparedCase& ready = prepared(column, source);
     const auto counted = [&](Trial trial) {
         services_.launches += trial.launches;
@@ -188,7 +225,9 @@ void BatchRun::report_build_failure(const Column& column, const Case& source,
 
 void BatchRun::report_failure(const Column& column, const Case& source, Result result,
                               Failure failure) {
-    failure.command = services_.listener.command({"--filter", source.name}, column);
+    Column ran_on = column;
+    if (result.engine == EngineKind::ptx && column.falls_back_to_ptx) ran_on.engine = result.engine;
+    failure.command = services_.listener.command({"--filter", source.name}, ran_on);
     if (!failure.exhibit) failure.exhibit = services_.investigator.exhibit_of(source);
     result.failure = std::make_shared<const Failure>(std::move(failure));
     services_.listener.verdict(std::move(result));
@@ -200,8 +239,9 @@ Cases BatchRun::selected_among(const Cases& cases) const {
     return selected;
 }
 
-Engine& BatchRun::engine_of(const Column& column) const {
-    return column.engine == EngineKind::gpu ? services_.gpu : services_.ptx;
+Engine& BatchRun::engine_of(const Column& column, EngineKind kind) const {
+    if (kind == EngineKind::sass) return services_.sass.at(column.nvdisasm);
+    return kind == EngineKind::gpu ? services_.gpu : services_.ptx;
 }
 
 const PreparedCase& BatchRun::prepared(const Column& column, const Case& source) {

@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <tuple>
 
 #include "base/support/memo.hpp"
 #include "base/support/task_pool.hpp"
+#include "runner/engine/sass_engine.hpp"
 #include "runner/judge/investigator.hpp"
 #include "runner/plan/plan.hpp"
 #include "runner/run/listener.hpp"
@@ -24,6 +26,7 @@ struct RunServices {
     Investigator& investigator;
     Engine& gpu;
     Engine& ptx;
+    std::map<std::filesystem::path, SassEngine>& sass;  ///< By their nvdisasm.
     const Listener& listener;
     TaskPool& pool;
     std::atomic<std::size_t>& launches;
@@ -44,13 +47,16 @@ private:
     void take_apart(const Column& column, const BuildFailure& failure);
     void on_built(const Column& column, const Cases& cases, const UnitBuild& build);
     void execute(const Column& column, const Case& source, const UnitBuild& build);
-    Trial trial_of(const Column& column, const Case& source, const Image& image);
+    /// Sets `engine` to the one that gave the trial.
+    Trial telling_trial(const Column& column, const Case& source, const Image& image,
+                        EngineKind& engine);
+    Trial trial_of(const Column& column, EngineKind kind, const Case& source, const Image& image);
 
     void report_build_failure(const Column& column, const Case& source, const BuildFailure& cause,
                               const std::function<Failure()>& investigate);
     void report_failure(const Column& column, const Case& source, Result result, Failure failure);
     [[nodiscard]] Cases selected_among(const Cases& cases) const;
-    [[nodiscard]] Engine& engine_of(const Column& column) const;
+    [[nodiscard]] Engine& engine_of(const Column& column, EngineKind kind) const;
     const PreparedCase& prepared(const Column& column, const Case& source);
 
     const RunServices& services_;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/results/caveat.hpp"
 #include "base/support/files.hpp"
+#include "runner/engine/sass_engine.hpp"
 #include "runner/judge/exhibits.hpp"
 
 namespace miscue {
@@ -45,6 +47,10 @@ Result verdict_of_cell(const ProgramCell& cell, const Plan& plan, const RunOptio
     Result result = judge_program(blank, header.expected, recorded, *attempt.observed);
     // With no engine it would read as something that the toolkit lacks.
     if (result.verdict == Verdict::unsupported) result.engine = cell.column.engine;
+    if (is_unchecked_model(result.engine, recipe.arch) &&
+        standing_of(result.verdict) != Standing::untested && !has_unchecked_caveat(result)) {
+        add_unchecked_caveat(result);
+    }
     return result;
 }
 

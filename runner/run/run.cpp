@@ -14,9 +14,15 @@ Costs run_plan(const Plan& plan, const RunOptions& options, Compiler& compiler,
                ProgramSupply& programs, gpu::GpuEngine& gpu, const Listener& listener) {
     Investigator investigator(compiler, options.launch_time_limit);
     PtxEngine ptx(options.checkers, options.launch_time_limit);
+    std::map<std::filesystem::path, SassEngine> sass;
+    for (const Column& column : plan.columns) {
+        if (column.engine != EngineKind::sass) continue;
+        sass.try_emplace(column.nvdisasm, column.nvdisasm, options.launch_time_limit,
+                         options.cache_folder);
+    }
     std::atomic<std::size_t> launches = 0;
     TaskPool pool({options.jobs, static_cast<unsigned>(gpu.found().devices.size())});
-    const RunServices services{plan.known_faults, compiler, investigator, gpu, ptx,
+    const RunServices services{plan.known_faults, compiler, investigator, gpu, ptx, sass,
                                listener,          pool,     launches};
 
     // As a task, so that a failure here stops the pool like any other.

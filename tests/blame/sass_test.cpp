@@ -1,6 +1,5 @@
 // The commands that take a program, on the `sass` engine and with real faults of ptxas.
 #include "runner/check/machine.hpp"
-#include "runner/matrix/nvdisasm.hpp"
 #include "tests/cli/real_machine.hpp"
 
 namespace miscue::test {
@@ -31,13 +30,6 @@ protected:
 };
 
 TEST_F(WithoutGpu, OrNvdisasmOnlyPtxIsRunAndTheAnswerSaysSo) {
-    if (is_program(inspect_toolkit(nvcc).real_folder / "nvdisasm"))
-        GTEST_SKIP() << "this toolkit has its own nvdisasm";
-    Words folders;
-    for (const std::string_view folder : split(variables.at("PATH"), ':')) {
-        if (!is_program(fs::path(folder) / "nvdisasm")) folders.emplace_back(folder);
-    }
-    variables["PATH"] = join(folders, ":");
     const Json said = check(upper_half);
     EXPECT_EQ(said["blame"], "none");
     EXPECT_EQ(said["engine"], "ptx");
@@ -48,16 +40,7 @@ TEST_F(WithoutGpu, OrNvdisasmOnlyPtxIsRunAndTheAnswerSaysSo) {
     EXPECT_THAT(insisted.output, HasSubstr("the `sass` engine cannot run: there is no nvdisasm"));
 }
 
-class OnSass : public WithoutGpu {
-protected:
-    void SetUp() override {
-        WithoutGpu::SetUp();
-        if (IsSkipped()) return;
-        const auto nvdisasm = find_nvdisasm(inspect_toolkit(nvcc));
-        if (!nvdisasm) GTEST_SKIP() << "there is no nvdisasm";
-        variables["PATH"] += ":" + nvdisasm->parent_path().string();
-    }
-};
+using OnSass = WithNvdisasm<WithoutGpu>;
 
 TEST_F(OnSass, CheckBlamesPtxasAndSaysThatItWasSimulated) {
     const Json said = check(negated_shift);

@@ -13,6 +13,6 @@ miscue_test(cli LABEL cli
     SOURCES building_test.cpp running_test.cpp stopping_test.cpp usage_test.cpp
     DEPENDS miscue_sandbox)
 miscue_test(toolchain LABEL nvcc SOURCES own_cases_test.cpp planted_test.cpp real_nvcc_test.cpp
-    DEPENDS miscue_sandbox)
+    sass_run_test.cpp DEPENDS miscue_sandbox)
 miscue_test(program_cases LABEL unit SOURCES case_header_test.cpp program_verdict_test.cpp
     DEPENDS miscue_program_verdict)

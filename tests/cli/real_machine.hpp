@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/matrix/nvdisasm.hpp"
 #include "runner/matrix/toolkit_search.hpp"
 #include "tests/cli/sandbox.hpp"
 
@@ -16,6 +17,19 @@ protected:
     }
 
     fs::path nvcc;
+};
+
+/// For a `WithNvcc`: lets miscue use the `sass` engine, or skips the test.
+template <typename Base>
+class WithNvdisasm : public Base {
+protected:
+    void SetUp() override {
+        Base::SetUp();
+        if (this->IsSkipped()) return;
+        const auto found = find_nvdisasm(inspect_toolkit(this->nvcc));
+        if (!found) GTEST_SKIP() << "there is no nvdisasm";
+        this->variables["MISCUE_NVDISASM"] = *found;
+    }
 };
 
 }  // namespace miscue::test

@@ -37,7 +37,8 @@ fs::path build_folder() {
 
 Sandbox::Sandbox() {
     create_folders(root / "tmp");
-    variables = {{"HOME", root}, {"TMPDIR", root / "tmp"}};
+    // Whatever this machine has, machine code is simulated only where a test asks for that.
+    variables = {{"HOME", root}, {"TMPDIR", root / "tmp"}, {"MISCUE_NVDISASM", "none"}};
     for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"}) {
         if (std::getenv(name) != nullptr) variables[name] = environment_value(name);
     }

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "runner/install/driver_fit.hpp"
+#include "runner/matrix/nvdisasm.hpp"
 #include "tests/install/fake_registries.hpp"
 
 namespace miscue::test {
@@ -27,7 +28,7 @@ TEST_F(Installing, TakesTheNewestOfAReleaseFromCondaForgeAlone) {
     EXPECT_EQ(own_versions(), (Words{"12.70.10", "40.1.5"}));
     EXPECT_EQ(calls("pip install"), 0);
     EXPECT_EQ(calls("micromamba "), calls("--override-channels --channel conda-forge"));
-    EXPECT_EQ(read_file(cache / "toolkits/12.70.10/bin/nvdisasm"), "12.70\n");
+    EXPECT_EQ(nvdisasm_version(cache / "toolkits/12.70.10/bin/nvdisasm"), "12.70");
 }
 
 TEST_F(Installing, LatestComesFromWheelsWhenTheyAreNewer) {
@@ -97,9 +98,35 @@ TEST_F(Installing, TwoAtOnceDownloadOnce) {
 TEST_F(Installing, TakesTheNvdisasmOfALaterReleaseOrSaysThatThereIsNone) {
     write_file(root / "no-nvdisasm-12.7", "");
     ASSERT_THAT(install("12.7"), exits_with(0));
-    EXPECT_EQ(read_file(cache / "toolkits/12.7.1/bin/nvdisasm"), "12\n");
+    EXPECT_EQ(nvdisasm_version(cache / "toolkits/12.7.1/bin/nvdisasm"), "12");
     for (const char* name : {"no-nvdisasm-12.70", "no-nvdisasm-12"}) write_file(root / name, "");
     EXPECT_THAT(install("12.70").output, HasSubstr("warning: nvcc 12.70.10 has no nvdisasm"));
+}
+
+TEST_F(Installing, NvdisasmAloneIsFetchedOnceAndThenFound) {
+    variables.erase("MISCUE_NVDISASM");
+    ASSERT_THAT(install("nvdisasm"), exits_with(0));
+    EXPECT_EQ(calls("pip"), 0);
+    EXPECT_THAT(own_versions(), IsEmpty());
+    const std::string found = "40 at " + (cache / "nvdisasm/bin/nvdisasm").string();
+    EXPECT_THAT(miscue({"doctor"}).output, HasSubstr(found));
+    fs::remove(root / "calls");
+    ASSERT_THAT(install("nvdisasm"), exits_with(0));
+    EXPECT_EQ(calls(), 0);
+    EXPECT_THAT(miscue({"toolkits", "remove", "nvdisasm"}), exits_with(0));
+    EXPECT_THAT(miscue({"toolkits", "remove", "nvdisasm"}), exits_with(2));
+}
+
+TEST_F(Installing, AnNvdisasmThatDoesNotRunGivesWayToTheWheelsAndIsNeverKept) {
+    write_file(root / "micromamba-broken", "");
+    write_file(root / "pip-offline", "");
+    const ProcessResult failed = install("nvdisasm");
+    EXPECT_THAT(failed, exits_with(3));
+    EXPECT_THAT(failed.output, HasSubstr("from conda-forge: it does not run here"));
+    EXPECT_FALSE(fs::exists(cache / "nvdisasm"));
+    fs::remove(root / "pip-offline");
+    ASSERT_THAT(install("nvdisasm"), exits_with(0));
+    EXPECT_THAT(nvdisasm_version(cache / "nvdisasm/bin/nvdisasm"), testing::StartsWith("40"));
 }
 
 TEST_F(Installing, NamesTheCauseOfBadInputAndOfAMissingClient) {

@@ -18,9 +18,8 @@ using testing::HasSubstr;
 
 /// The cell as the judge leaves it when a fault of ptxas is on record for it.
 Result on_record(Result cell, const std::string& cause = "") {
-    const KnownFault fault{"old-friend",   Blame::ptxas, cause,          {cell.case_name},
-                           {cell.toolkit}, {cell.arch},  {cell.profile}, {"gpu"}};
-    const auto surprise = apply_known_faults({fault}, cell.toolkit, cause, cell);
+    const KnownFault fault{"old-friend", Blame::ptxas, cause};
+    const auto surprise = apply_known_fault(&fault, cause, cell);
     cell.failure = surprise ? std::make_shared<const Failure>(*surprise) : nullptr;
     return cell;
 }

@@ -1,0 +1,2 @@
+miscue_test(crosscheck LABEL nvcc SOURCES command_test.cpp match_test.cpp
+    DEPENDS miscue_crosscheck miscue_sandbox)
