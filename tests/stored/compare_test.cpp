@@ -1,3 +1,5 @@
+#include "base/results/caveat.hpp"
+#include "base/results/observation.hpp"
 #include "runner/upgrade/compare_runs.hpp"
 
 #include <deque>
@@ -146,6 +148,22 @@ TEST_F(Compare, TestingAsMuchOrMoreIsNoGap) {
                       {passing("a", "12.9"), passing("b", "12.9")}),
               "go");
     EXPECT_EQ(outcome({crashing("a", "12.8")}, {built_only("a", "12.9")}), "go fixed");
+}
+
+TEST_F(Compare, SassLiesBetweenPtxAndAGpu) {
+    const Result before = passing("a", "12.8", EngineKind::sass);
+    EXPECT_EQ(outcome({before}, {passing("a", "12.9", EngineKind::ptx)}), "undecided gap");
+    EXPECT_EQ(outcome({before}, {passing("a", "12.9")}), "go");
+    EXPECT_EQ(outcome({passing("a", "12.8")}, {passing("a", "12.9", EngineKind::sass)}),
+              "undecided gap");
+}
+
+TEST_F(Compare, ACaveatIsNoPartOfAKnownFaultsSignature) {
+    const Result faulting = failing(passing("a", "12.8", EngineKind::sass), Verdict::runtime_fault,
+                                    "runtime-fault:a:misaligned");
+    Result expected = on_record(faulting, "misaligned");
+    add_unchecked_caveat(expected);
+    EXPECT_EQ(fault_signature(expected), fault_signature(faulting));
 }
 
 TEST_F(Compare, AnIncompleteRunOnEitherSideIsUndecided) {
