@@ -178,7 +178,7 @@ TEST_F(Running, DoctorSaysWhatIsThereAndWhatIsMissing) {
     const ProcessResult lacking =
         miscue({"doctor", "--toolkit", toolkit, "--require-engine", "gpu"});
     EXPECT_THAT(lacking, exits_with(3));
-    EXPECT_THAT(lacking.output, HasSubstr("help: testing ptxas takes an NVIDIA GPU"));
+    EXPECT_THAT(lacking.output, HasSubstr("help: the `gpu` engine takes an NVIDIA GPU"));
 }
 
 }  // namespace
