@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/results/caveat.hpp"
 #include "reports/repro_files.hpp"
 
 namespace miscue::page {
@@ -132,6 +133,10 @@ Words caveats_of(const RunRecord& run, const Tally& tally) {
         if (cells > 0) caveats.push_back(fmt::format("{} {}", count_of(cells, "cell"), limit));
     };
     mention(EngineKind::sass, "simulated from machine code, which shows no fault of scheduling");
+    if (const auto unchecked = std::ranges::count_if(run.results, has_unchecked_caveat)) {
+        caveats.push_back(fmt::format("{} on an arch whose simulation is {}",
+                                      count_of(unchecked, "cell"), unchecked_caveat));
+    }
     mention(EngineKind::ptx, "simulated from PTX, which does not test ptxas's machine code");
     if (run.kind == "scan") caveats.emplace_back("a scan builds the code and does not run it");
     return caveats;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "base/results/caveat.hpp"
 #include "base/support/files.hpp"
 #include "reports/markdown.hpp"
 #include "reports/output_folder.hpp"
@@ -68,6 +69,8 @@ TEST(Headline, NamesAShardAndASimulation) {
     run.results[0].engine = EngineKind::sass;
     EXPECT_THAT(headline_of(run).caveats,
                 testing::ElementsAre(HasSubstr("1 cell simulated from machine code")));
+    add_unchecked_caveat(run.results[0]);
+    EXPECT_THAT(headline_of(run).caveats.at(1), HasSubstr("not checked against hardware"));
 }
 
 TEST(JobSummary, GivesTheDecisionThenEachKindOfChange) {
