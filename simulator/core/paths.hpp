@@ -1,6 +1,7 @@
 // Divergence: which lanes of a warp are where, and which of them run next.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -39,13 +40,13 @@ public:
             if (ready(path) != 0 && (best == nullptr || precedes(path, *best))) best = &path;
         }
         if (best == nullptr) return std::nullopt;
-        const Path next{best->frame, best->pc, ready(*best)};
-        best->lanes &= ~next.lanes;
-        if (best->lanes == 0) {
-            *best = paths_.back();
-            paths_.pop_back();
-        }
-        return next;
+        return take_ready(*best);
+    }
+
+    /// Like `take`, for the lanes that are where `lane` is. That one must be ready.
+    Path take_with(unsigned lane) {
+        return take_ready(*std::ranges::find_if(
+            paths_, [&](const Path& path) { return has_lane(path.lanes, lane); }));
     }
 
     /// A path running in `frame` must be put back when it reaches or passes this `pc`.
@@ -77,6 +78,16 @@ public:
 private:
     [[nodiscard]] LaneMask ready(const Path& path) const {
         return path.lanes & ~(waiting_ | yielded_);
+    }
+
+    Path take_ready(Path& path) {
+        const Path next{path.frame, path.pc, ready(path)};
+        path.lanes &= ~next.lanes;
+        if (path.lanes == 0) {
+            path = paths_.back();
+            paths_.pop_back();
+        }
+        return next;
     }
 
     static bool precedes(const Path& a, const Path& b) {

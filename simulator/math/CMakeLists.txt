@@ -1,1 +1,1 @@
-miscue_library(sim_math SOURCES arithmetic.cpp conversion.cpp unpacked.cpp)
+miscue_library(sim_math SOURCES arithmetic.cpp conversion.cpp estimates.cpp unpacked.cpp)

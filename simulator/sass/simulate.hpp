@@ -14,22 +14,13 @@
 #include "base/launch/module_info.hpp"
 #include "simulator/core/observations.hpp"
 #include "simulator/core/options.hpp"
+#include "simulator/sass/format_error.hpp"
+#include "simulator/sass/tables/archs.hpp"
 
 namespace miscue::simulator::sass {
 
-/// A cubin or a listing that is malformed, or a pair of them that do not belong together.
-class FormatError : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
 /// What nvdisasm must be given, before the cubin's path, to print a listing.
 inline constexpr std::array<std::string_view, 2> listing_flags{"--print-code", "--no-dataflow"};
-
-/// Whether the tables describe this arch, given as in 90 for sm_90.
-bool is_modelled(int arch);
-/// Whether the model was held against a GPU of this arch. If not, a disagreement proves nothing.
-bool is_checked_against_hardware(int arch);
 
 /// A linked cubin. Several threads may launch its kernels at once.
 class Module;

@@ -7,7 +7,6 @@ miscue_library(ptx_values
         convert_ops.cpp
         float_ops.cpp
         integer_ops.cpp
-        lanes.cpp
         modifiers.cpp
         pack_ops.cpp
         sign_ops.cpp

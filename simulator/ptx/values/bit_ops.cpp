@@ -3,6 +3,7 @@
 #include <bit>
 #include <functional>
 
+#include "simulator/math/permute.hpp"
 #include "simulator/ptx/values/integers.hpp"
 
 namespace miscue::simulator::ptx::values {
@@ -119,33 +120,15 @@ U32 fns(U32 mask, U32 base, S32 offset) {
 }
 
 /// Each nibble of `selectors` picks a byte of b:a, or with its top bit that byte's sign.
-U32 prmt(U32 a, U32 b, U32 selectors) {
-    U32 result = 0;
-    for (int index = 0; index < 4; ++index) {
-        const U32 selector = selectors >> (4 * index);
-        const U32 byte = ((selector & 4) != 0 ? b : a) >> (8 * (selector & 3));
-        result |= (((selector & 8) != 0 ? -(byte >> 7 & 1) : byte) & 0xff) << (8 * index);
-    }
-    return result;
-}
-
-U32 byte_picked_by(Choice mode, U32 selector, U32 index) {
-    switch (mode) {
-        case Choice::f4e: return selector + index;
-        case Choice::b4e: return (selector - index) % 8;
-        case Choice::ecl: return std::max(selector, index);
-        case Choice::ecr: return std::min(selector, index);
-        case Choice::rc16: return 2 * (selector % 2) + index % 2;
-        default: return selector;
-    }
-}
-
 U32 prmt_in_mode(U32 a, U32 b, U32 selector, Modifiers m) {
-    U32 selectors = 0;
-    for (U32 index = 0; index < 4; ++index) {
-        selectors |= byte_picked_by(m.choice, selector % 4, index) << (4 * index);
-    }
-    return prmt(a, b, selectors);
+    using enum math::PermuteMode;
+    const math::PermuteMode mode = m.choice == Choice::f4e    ? f4e
+                                   : m.choice == Choice::b4e  ? b4e
+                                   : m.choice == Choice::ecl  ? ecl
+                                   : m.choice == Choice::ecr  ? ecr
+                                   : m.choice == Choice::rc16 ? rc16
+                                                              : rc8;
+    return math::permute(a, b, math::selectors_for(mode, selector));
 }
 
 constexpr auto table = std::to_array<Instruction>({
@@ -172,7 +155,7 @@ constexpr auto table = std::to_array<Instruction>({
     {"bmsk clamp|wrap b32", "A <- u32 u32", vectorised<bmsk>},
     {"szext clamp|wrap u32|s32", "A <- A u32", one_of<szext, U32, S32>},
     {"fns b32", "A <- A u32 s32", serial<fns>},
-    {"prmt b32", "A <- A A A", vectorised<prmt>},
+    {"prmt b32", "A <- A A A", vectorised<math::permute>},
     {"prmt b32 f4e|b4e|rc8|ecl|ecr|rc16", "A <- A A A", serial<prmt_in_mode>},
 });
 

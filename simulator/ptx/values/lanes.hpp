@@ -12,13 +12,8 @@
 #include <utility>
 
 #include "simulator/core/scramble.hpp"
+#include "simulator/core/vector_target.hpp"
 #include "simulator/ptx/values/table.hpp"
-
-#ifdef __x86_64__
-#define MISCUE_VECTOR_TARGET [[gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
-#else
-#define MISCUE_VECTOR_TARGET
-#endif
 
 namespace miscue::simulator::ptx::values {
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/core/vector_target.hpp"
 #include "simulator/ptx/values/modifiers.hpp"
 #include "simulator/ptx/values/value_op.hpp"
 
@@ -20,8 +21,6 @@ struct Routine {
 
 /// `portable` or `vector`, for a routine that is built from others.
 using Variant = ValueFunction Routine::*;
-
-bool host_has_vectors();
 
 struct Instruction {
     std::string_view syntax;  ///< See `Syntax`.

@@ -1,0 +1,124 @@
+#include "simulator/sass/tables/forms.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+namespace miscue::simulator::sass {
+namespace {
+
+using Names = std::span<const std::string_view>;
+
+bool is_among(std::string_view name, Names names) {
+    return std::ranges::find(names, name) != names.end();
+}
+
+/// These choose what is done with the operands, and have no say in how they are read.
+constexpr auto computing_suffixes = std::to_array<std::string_view>(
+    {"F",   "LT",  "EQ",  "LE",    "GT",   "NE",    "GE",  "NUM", "NAN",  "LTU",     "EQU",
+     "LEU", "GTU", "NEU", "GEU",   "T",    "AND",   "OR",  "XOR", "RM",   "RP",      "RZ",
+     "FTZ", "SAT", "NTZ", "FLOOR", "CEIL", "TRUNC", "BF",  "W",   "RELU", "XORSIGN", "SATFINITE",
+     "M2",  "M4",  "M8",  "D2",    "D4",   "D8",    "H_AND"});
+
+/// The order, scope and caching of an access, which do not change what one thread sees.
+constexpr auto ordering_suffixes = std::to_array<std::string_view>(
+    {"STRONG", "CONSTANT", "CTA", "SM", "GPU", "SYS", "EF", "EL", "LU", "EU", "NA", "LTC64B",
+     "LTC128B", "LTC256B"});
+
+std::string kind_text(const Operand& operand) {
+    const AddressTerms& terms = operand.address;
+    switch (operand.kind) {
+        case Kind::general: return "R";
+        case Kind::uniform: return "UR";
+        case Kind::predicate: return "P";
+        case Kind::uniform_predicate: return "UP";
+        case Kind::barrier: return "B";
+        case Kind::integer: return "int";
+        case Kind::real: return "real";
+        case Kind::label: return "label";
+        case Kind::low_address:
+        case Kind::high_address: return "address";
+        case Kind::name: return std::string(operand.name);
+        case Kind::constant:
+        case Kind::memory: break;
+    }
+    std::string text = operand.kind == Kind::constant ? "c[" : terms.descriptor ? "desc[" : "[";
+    if (terms.general) text += 'R';
+    if (!terms.form.empty()) text.append(".").append(terms.form);
+    if (terms.uniform) text += terms.general ? "+UR" : "UR";
+    return text += ']';
+}
+
+std::string operand_text(const Operand& operand) {
+    const bool is_truth = operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
+    std::string text;
+    if (operand.negated) text += '-';
+    if (operand.inverted) text += is_truth ? '!' : '~';
+    if (operand.absolute) text += '|';
+    text += kind_text(operand);
+    if (operand.absolute) text += '|';
+    if (!operand.selector.empty()) text.append(".").append(operand.selector);
+    return text;
+}
+
+std::string respelt(std::string_view text, const ArchFacts& arch) {
+    const auto found = std::ranges::find(arch.respellings, text, &Respelling::own);
+    return std::string(found != arch.respellings.end() ? found->on_sm_90 : text);
+}
+
+// A line holds a stem, and the endings that it takes.
+constexpr std::string_view established_text =
+#include "simulator/sass/tables/sm_90.inc"
+    ;
+
+std::unordered_set<std::string> read_established() {
+    std::unordered_set<std::string> traits;
+    std::string stem;
+    bool starts_line = true;
+    for (std::string_view rest = established_text; !rest.empty();) {
+        const std::size_t end = rest.find_first_of(" \n");
+        const std::string_view word = rest.substr(0, end);
+        if (starts_line) {
+            stem = word;
+        } else if (stem != "//") {
+            traits.insert(stem + std::string(word));
+        }
+        starts_line = rest[end] == '\n';
+        rest.remove_prefix(end + 1);
+    }
+    return traits;
+}
+
+}  // namespace
+
+std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& arch) {
+    const bool accesses =
+        std::ranges::find(statement.operands, Kind::memory, &Operand::kind) !=
+        statement.operands.end();
+    const std::string opcode = respelt(statement.opcode, arch);
+    std::string mnemonic = opcode;
+    std::string layout = opcode;
+    std::string ordering;
+    for (const std::string_view suffix : statement.suffixes) {
+        std::string& part = accesses && is_among(suffix, ordering_suffixes) ? ordering : mnemonic;
+        part.append(".").append(suffix);
+        if (!accesses && !is_among(suffix, computing_suffixes)) layout.append(".").append(suffix);
+    }
+    const std::string count = '/' + std::to_string(statement.operands.size());
+    std::vector traits{mnemonic + count};
+    if (!ordering.empty()) traits.push_back(opcode + ordering);
+    layout += count;
+    for (std::size_t place = 0; place < statement.operands.size(); ++place) {
+        traits.push_back(layout + '#' + std::to_string(place) + ':' +
+                         operand_text(statement.operands[place]));
+    }
+    for (std::string& trait : traits) trait = respelt(trait, arch);
+    return traits;
+}
+
+bool is_established(std::string_view trait) {
+    static const std::unordered_set<std::string> traits = read_established();
+    return traits.contains(std::string(trait));
+}
+
+}  // namespace miscue::simulator::sass

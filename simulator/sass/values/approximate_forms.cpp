@@ -1,0 +1,105 @@
+// `MUFU`, the approximate unit. Its results are concrete: the nearest to the true value or, when a
+// run is varied, one at an end of the unit's bound.
+#include <array>
+
+#include "simulator/math/estimates.hpp"
+#include "simulator/sass/values/conversions.hpp"
+#include "simulator/sass/values/forms.hpp"
+
+namespace miscue::simulator::sass {
+namespace approximate {
+namespace {
+
+namespace estimates = math::estimates;
+using estimates::Estimate;
+
+Bits landed(Format format, const Estimate& estimate, Approximation where) {
+    return where == Approximation::nearest
+               ? estimates::rounded(format, estimate.value, Rounding::nearest_even)
+               : estimates::at_bound(format, estimate, where == Approximation::high);
+}
+
+/// The unit takes an angle in turns.
+double angle_of(double turns) {
+    return 2 * std::numbers::pi * (turns - std::round(turns));
+}
+
+Estimate sine(double turns) {
+    return estimates::of_angle(2 * std::numbers::pi * turns, std::sin(angle_of(turns)));
+}
+
+Estimate cosine(double turns) {
+    return estimates::of_angle(2 * std::numbers::pi * turns, std::cos(angle_of(turns)));
+}
+
+template <auto estimate, bool flushes = true>
+U32 on_single(float a, Approximation where) {
+    constexpr U32 flush = flushes ? ~0U : 0;
+    const Estimate result = estimate(flushed(a, flush));
+    const float value =
+        where == Approximation::nearest
+            ? static_cast<float>(result.value)
+            : std::bit_cast<float>(static_cast<U32>(landed(math::f32, result, where)));
+    return result_bits(flushed(value, flush));
+}
+
+template <auto estimate>
+U32 on_high_word(U32 a, Approximation where) {
+    constexpr Format format = estimates::high_word;
+    const Estimate result = estimate(estimates::value_of(format, format.flushed(a)));
+    return static_cast<U32>(format.flushed(landed(format, result, where)));
+}
+
+struct Half {
+    Real type = Real::f16;
+    std::uint8_t shift = 0;
+    bool flushes = false;
+};
+
+template <auto estimate>
+U32 on_half(U32 a, Approximation where, Half half) {
+    const Format format = format_of(half.type);
+    const auto flush = [&](Bits x) { return half.flushes ? format.flushed(x) : x; };
+    const double value = estimates::value_of(format, flush(a >> half.shift & 0xFFFF));
+    return static_cast<U32>(flush(landed(format, estimate(value, format), where)));
+}
+
+void decode_mufu(Decoder& decoder) {
+    Half half{take_real(decoder)};
+    if (half.type == Real::f64) throw NotModelled{"the suffix `.F64`"};
+    Handler handler = nullptr;
+    if (half.type == Real::f32) {
+        handler = decoder.expect<Handler>({
+            {"RCP", serial<on_single<estimates::rcp>>()},
+            {"RSQ", serial<on_single<estimates::rsqrt>>()},
+            {"SQRT", serial<on_single<estimates::sqrt>>()},
+            {"SIN", serial<on_single<sine>>()},
+            {"COS", serial<on_single<cosine>>()},
+            {"EX2", serial<on_single<estimates::ex2>>()},
+            {"LG2", serial<on_single<estimates::lg2>>()},
+            {"TANH", serial<on_single<estimates::tanh, false>>()},
+            {"RCP64H", serial<on_high_word<estimates::gross_rcp>>()},
+            {"RSQ64H", serial<on_high_word<estimates::gross_rsqrt>>()},
+        });
+    } else if (decoder.take("EX2")) {
+        half.flushes = half.type == Real::bf16;
+        handler = serial<on_half<estimates::ex2_half>>();
+    } else {
+        decoder.expect("TANH");
+        handler = serial<on_half<estimates::tanh_half>>();
+    }
+    decoder.result();
+    half.shift = take_real_source(decoder, half.type);
+    decoder.emit(handler, half);
+}
+
+constexpr auto table = std::to_array<Form>({{"MUFU", decode_mufu}});
+
+}  // namespace
+}  // namespace approximate
+
+Forms approximate_forms() {
+    return approximate::table;
+}
+
+}  // namespace miscue::simulator::sass
