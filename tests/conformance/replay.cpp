@@ -18,22 +18,6 @@ Bytes bytes_of(std::span<const std::uint64_t> cells) {
     return {first, first + cells.size_bytes()};
 }
 
-Launch launch_of(const Probe& probe) {
-    Launch launch{.kernel = kernel_name(0),
-                  .grid = {static_cast<std::uint32_t>(probe.threads / block_threads)},
-                  .block = {block_threads}};
-    const auto pass = [&](std::string name, Bytes bytes) {
-        const std::uint64_t address =
-            add_allocation(launch.memory, std::move(name), std::move(bytes));
-        launch.arguments.push_back(bytes_of({&address, 1}));
-    };
-    pass("sources", bytes_of(source_cells(probe)));
-    pass("results", Bytes(probe.results.size() * probe.threads * sizeof(Column::value_type)));
-    pass("scratch", Bytes(probe.threads * scratch_bytes));
-    launch.arguments.emplace_back(pattern_bytes.begin(), pattern_bytes.end());
-    return launch;
-}
-
 /// In the order -∞ … -0, +0 … +∞. A NaN lies only between NaNs.
 bool lies_between(const TypeInfo& type, std::uint64_t low, std::uint64_t value,
                   std::uint64_t high) {
@@ -54,6 +38,29 @@ bool lies_between(const TypeInfo& type, std::uint64_t low, std::uint64_t value,
 
 }  // namespace
 
+Launch launch_of(const Probe& probe) {
+    Launch launch{.kernel = kernel_name(0),
+                  .grid = {static_cast<std::uint32_t>(probe.threads / block_threads)},
+                  .block = {block_threads}};
+    const auto pass = [&](std::string name, Bytes bytes) {
+        const std::uint64_t address =
+            add_allocation(launch.memory, std::move(name), std::move(bytes));
+        launch.arguments.push_back(bytes_of({&address, 1}));
+    };
+    pass("sources", bytes_of(source_cells(probe)));
+    pass("results", Bytes(probe.results.size() * probe.threads * sizeof(Column::value_type)));
+    pass("scratch", Bytes(probe.threads * scratch_bytes));
+    launch.arguments.emplace_back(pattern_bytes.begin(), pattern_bytes.end());
+    return launch;
+}
+
+Column results_of(const Outcome& outcome) {
+    const Bytes& bytes = outcome.memory.allocations[1].bytes;
+    Column cells(bytes.size() / sizeof(Column::value_type));
+    std::memcpy(cells.data(), bytes.data(), bytes.size());
+    return cells;
+}
+
 Column simulate_probe(const Probe& probe, simulator::Variation variation) {
     const std::array probes{&probe};
     const auto module = simulator::ptx::parse_module(
@@ -62,11 +69,7 @@ Column simulate_probe(const Probe& probe, simulator::Variation variation) {
                                                      {.check = false, .variation = variation})
                                 .outcome;
     if (outcome.ending != Ending::finished) throw std::runtime_error(outcome.message);
-
-    const Bytes& bytes = outcome.memory.allocations[1].bytes;
-    Column cells(bytes.size() / sizeof(Column::value_type));
-    std::memcpy(cells.data(), bytes.data(), bytes.size());
-    return cells;
+    return results_of(outcome);
 }
 
 Words differences(const Probe& probe, const Column& gpu) {

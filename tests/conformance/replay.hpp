@@ -3,13 +3,19 @@
 
 #include <string_view>
 
+#include "base/launch/launch.hpp"
 #include "base/support/text.hpp"
 #include "simulator/core/variation.hpp"
 #include "tests/conformance/probe.hpp"
 
 namespace miscue::conformance {
 
-/// The cells of the result columns. Throws if the launch does not finish.
+/// For a module whose first kernel is this probe's.
+Launch launch_of(const Probe& probe);
+/// The cells of the result columns.
+Column results_of(const Outcome& outcome);
+
+/// The same, from the simulator. Throws if the launch does not finish.
 Column simulate_probe(const Probe& probe, simulator::Variation variation = {});
 
 /// A line for each cell where the simulator is not equal to `gpu`. For an approximate probe: where

@@ -18,7 +18,7 @@ constexpr auto computing_suffixes = std::to_array<std::string_view>(
     {"F",   "LT",  "EQ",  "LE",    "GT",   "NE",    "GE",  "NUM", "NAN",  "LTU",     "EQU",
      "LEU", "GTU", "NEU", "GEU",   "T",    "AND",   "OR",  "XOR", "RM",   "RP",      "RZ",
      "FTZ", "SAT", "NTZ", "FLOOR", "CEIL", "TRUNC", "BF",  "W",   "RELU", "XORSIGN", "SATFINITE",
-     "M2",  "M4",  "M8",  "D2",    "D4",   "D8",    "H_AND"});
+     "M2",  "M4",  "M8",  "D2",    "D4",   "D8",    "H_AND", "RCP", "RSQ", "SQRT", "SIN", "COS", "EX2", "LG2", "TANH"});
 
 /// The order, scope and caching of an access, which do not change what one thread sees.
 constexpr auto ordering_suffixes = std::to_array<std::string_view>(
@@ -66,28 +66,12 @@ std::string respelt(std::string_view text, const ArchFacts& arch) {
     return std::string(found != arch.respellings.end() ? found->on_sm_90 : text);
 }
 
-// A line holds a stem, and the endings that it takes.
-constexpr std::string_view established_text =
-#include "simulator/sass/tables/sm_90.inc"
+constexpr std::string_view probed_table =
+#include "simulator/sass/tables/probed.inc"
     ;
-
-std::unordered_set<std::string> read_established() {
-    std::unordered_set<std::string> traits;
-    std::string stem;
-    bool starts_line = true;
-    for (std::string_view rest = established_text; !rest.empty();) {
-        const std::size_t end = rest.find_first_of(" \n");
-        const std::string_view word = rest.substr(0, end);
-        if (starts_line) {
-            stem = word;
-        } else if (stem != "//") {
-            traits.insert(stem + std::string(word));
-        }
-        starts_line = rest[end] == '\n';
-        rest.remove_prefix(end + 1);
-    }
-    return traits;
-}
+constexpr std::string_view witnessed_table =
+#include "simulator/sass/tables/witnessed.inc"
+    ;
 
 }  // namespace
 
@@ -116,9 +100,33 @@ std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& 
     return traits;
 }
 
-bool is_established(std::string_view trait) {
-    static const std::unordered_set<std::string> traits = read_established();
-    return traits.contains(std::string(trait));
+std::set<std::string> traits_in_table(std::string_view table) {
+    std::set<std::string> traits;
+    std::string stem;
+    for (bool starts_line = true; !table.empty();) {
+        const std::size_t end = std::min(table.find_first_of(" \n"), table.size() - 1);
+        const std::string_view word = table.substr(0, end);
+        if (starts_line) {
+            stem = word;
+        } else if (stem != "//") {
+            traits.emplace_hint(traits.end(), std::string(stem).append(word));
+        }
+        starts_line = table[end] == '\n';
+        table.remove_prefix(end + 1);
+    }
+    return traits;
+}
+
+bool is_established(const std::string& trait) {
+    static const auto established = [] {
+        std::unordered_set<std::string> all;
+        for (const std::string_view table : {probed_table, witnessed_table}) {
+            const std::set<std::string> traits = traits_in_table(table);
+            all.insert(traits.begin(), traits.end());
+        }
+        return all;
+    }();
+    return established.contains(trait);
 }
 
 }  // namespace miscue::simulator::sass

@@ -1,6 +1,7 @@
 // Which forms of instructions a GPU has confirmed. See docs/sass.md.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ namespace miscue::simulator::sass {
 /// operands (`ISETP.GE.U32.AND/5`), and the kind of each operand in its place (`ISETP/5#3:UR`).
 std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& arch);
 
-bool is_established(std::string_view trait);
+bool is_established(const std::string& trait);
+
+/// Each line of a table holds a stem, and then the endings that it takes.
+std::set<std::string> traits_in_table(std::string_view table);
 
 }  // namespace miscue::simulator::sass
