@@ -245,7 +245,7 @@ void Decoder::add_float_sources(unsigned words, std::uint32_t signs, Decoration 
     if (operand.inverted || operand.kind == Kind::integer) refuse_operand();
     add_sources(operand, words);
     if (!std::exchange(took_absolute_, false) && operand.absolute) decoration.keep = ~signs;
-    if (operand.negated) decoration.flip = signs;
+    if (operand.negated) decoration.flip ^= signs;
     if (decoration.keep == ~0U && decoration.flip == 0 && decoration.spread == 0) return;
     const Row source = step_.sources[--sources_];
     if (source == row::zero) return add_source(literal(decoration.flip));
@@ -262,7 +262,7 @@ void Decoder::half_source() {
         return add_sources(next(Kind::real), 1);
     }
     const auto decoration = selector<Decoration>(
-        {{"", {}}, {"H0_H0", {.spread = ~0U}}, {"H1_H1", {.shift = 16, .spread = ~0U}}});
+        {{"", {}}, {"H0_H0", {.spread = ~0U}}, {"H1_H1", {.shift = 16, .spread = ~0U}}, {"H0_NH1", {.flip = 1U << 31}}});
     add_float_sources(1, 0x8000'8000, decoration);
 }
 

@@ -71,8 +71,10 @@ void decode_hfma2(Decoder& decoder) {
     emit_fused(decoder, how);
 }
 
+template <bool saturates>
 U32 sum_as_single(U32 a, U32 b) {
-    return result_bits(math::host::from_half<math::f16>(a) + math::host::from_half<math::f16>(b));
+    const float sum = math::host::from_half<math::f16>(a) + math::host::from_half<math::f16>(b);
+    return result_bits(saturates ? saturated(sum) : sum);
 }
 
 void decode_hadd2(Decoder& decoder) {
@@ -80,7 +82,7 @@ void decode_hadd2(Decoder& decoder) {
     decoder.half_source();
     if (decoder.take("F32")) {
         decoder.half_source();
-        return decoder.emit(vectorised<sum_as_single>());
+        return decoder.emit(decoder.take("SAT") ? serial<sum_as_single<true>>() : vectorised<sum_as_single<false>>());
     }
     const Pairs how = take_pairs(decoder);
     decoder.add_source(decoder.literal(static_cast<U32>(how.format().one()) * 0x1'0001));

@@ -145,7 +145,7 @@ int ask_kernels(const fs::path& path, const Paths& cubins) {
 }
 
 sass::Setup witnessing() {
-    return {.trusts_model = true, .lists_forms = true};
+    return {.options = {.instruction_budget = 5'000'000}, .trusts_model = true, .lists_forms = true};
 }
 
 Traits forms_of_crosscheck(const std::string& text) {
