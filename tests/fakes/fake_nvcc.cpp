@@ -122,6 +122,7 @@ std::string cubin_for(const Invocation& call) {
     std::vector<Elf64_Shdr> sections;
     const auto add_section = [&](std::size_t name, const std::string& contents) {
         sections.push_back({.sh_name = static_cast<Elf64_Word>(name),
+                            .sh_type = SHT_PROGBITS,
                             .sh_offset = file.size(),
                             .sh_size = contents.size()});
         file += contents;
@@ -137,6 +138,7 @@ std::string cubin_for(const Invocation& call) {
     }
     add_section(0, names);
     const Elf64_Ehdr header{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64},
+                            .e_machine = EM_CUDA,
                             .e_shoff = file.size(),
                             .e_shnum = static_cast<Elf64_Half>(sections.size()),
                             .e_shstrndx = static_cast<Elf64_Half>(sections.size() - 1)};

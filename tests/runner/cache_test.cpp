@@ -1,5 +1,7 @@
 #include "runner/build/cache.hpp"
 
+#include <elf.h>
+
 #include <gtest/gtest.h>
 
 #include "base/support/files.hpp"
@@ -29,8 +31,19 @@ TEST(Cache, ReadsMakeRules) {
 }
 
 TEST(Cubin, ACutOffElfFileIsRefusedWithoutACrash) {
-    const std::string elf = read_file("/bin/true");
-    EXPECT_TRUE(machine_codes(elf));
+    struct {
+        Elf64_Ehdr header;
+        Elf64_Shdr section;
+        char name[8] = ".text.k";
+    } file{{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64},
+            .e_machine = EM_CUDA,
+            .e_shoff = sizeof(Elf64_Ehdr),
+            .e_shnum = 1},
+           {.sh_type = SHT_STRTAB,
+            .sh_offset = sizeof(Elf64_Ehdr) + sizeof(Elf64_Shdr),
+            .sh_size = 8}};
+    const std::string elf(reinterpret_cast<const char*>(&file), sizeof file);
+    EXPECT_TRUE(machine_codes(elf).value().contains("k"));
     for (std::size_t size = 0; size < elf.size(); size += 1 + size / 50) {
         EXPECT_FALSE(machine_codes(std::string_view(elf).substr(0, size))) << size;
     }
