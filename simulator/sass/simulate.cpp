@@ -128,6 +128,20 @@ void weigh_unwritten_reads(Launcher& launcher, Attempt& first) {
     }
 }
 
+/// Library code fetches some of the driver's values, and then does not use them.
+void weigh_unknown_constant(Launcher& launcher, Attempt& first) {
+    Outcome& outcome = first.run.outcome;
+    const auto gives_the_same = [&](std::uint32_t garbage) {
+        const Outcome other = launcher.run(garbage).run.outcome;
+        return ends_alike(outcome, other) && outcome.memory == other.memory;
+    };
+    if (outcome.ending == Ending::finished && gives_the_same(~garbage_word) && gives_the_same(0)) return;
+    outcome.ending = Ending::unsupported;
+    outcome.cause.clear();
+    outcome.message = fmt::format("the driver's constant at {:#x} is not modelled",
+                                  *first.notes.unknown_constant);
+}
+
 std::set<std::string> forms_of(const Program& program, const std::vector<bool>& executed) {
     std::set<std::string> forms;
     for (std::uint32_t pc = 0; pc < executed.size(); ++pc) {
@@ -162,8 +176,10 @@ Simulation simulate(const Module& module, const Launch& launch, const Setup& set
     Launcher launcher(module, kernel->second, launch, setup);
     Attempt attempt = launcher.run(garbage_word);
     GridRun& run = attempt.run;
-    if (setup.options.check && !attempt.notes.unwritten_reads.empty() &&
-        run.outcome.ending != Ending::unsupported) {
+    const bool is_supported = run.outcome.ending != Ending::unsupported;
+    if (is_supported && attempt.notes.unknown_constant) {
+        weigh_unknown_constant(launcher, attempt);
+    } else if (is_supported && setup.options.check && !attempt.notes.unwritten_reads.empty()) {
         weigh_unwritten_reads(launcher, attempt);
     }
     return {std::move(run.outcome), run.thread_instructions, run.warp_instructions,

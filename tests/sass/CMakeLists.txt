@@ -14,3 +14,7 @@ miscue_program(sass_recorder
 foreach(target miscue_sass_probes sass_recorder)
     target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endforeach()
+
+miscue_test(sass LABEL conformance
+    SOURCES kernel_test.cpp malformed_test.cpp probe_test.cpp
+    DEPENDS miscue_sass_probes)

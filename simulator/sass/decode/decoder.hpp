@@ -100,6 +100,8 @@ public:
     /// Two halves. A literal is spelt as two operands.
     void half_source();
     void predicate_source();
+    /// Makes the guard a source, so that the step runs in every lane.
+    void guard_source() { add_source(std::exchange(step_.guard, truth::always)); }
     /// Takes a constant operand as a load does: its index becomes a source.
     ConstantRead constant_read();
 

@@ -17,8 +17,8 @@ U64 constant_at(Machine& machine, const Step& step, const ConstantRead& read, U3
                              fmt::format("reads {} bytes at constant address {:#x}", read.size, offset));
     }
     if (read.bank == 0 && !environment.is_known_in_bank_0(offset, read.size)) {
-        machine.warp().unsupported(lane, step.pc,
-                                   fmt::format("the driver's constant at {:#x}", offset));
+        machine.notes.unknown_constant = offset;
+        return machine.settings.garbage * 0x1'0000'0001 & low_bits<U64>(8 * read.size);
     }
     const Bytes& bank = environment.bank(read.bank);
     U64 value = 0;

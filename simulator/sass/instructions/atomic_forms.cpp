@@ -37,12 +37,12 @@ struct Update {
     }
 };
 
-/// Its results are a predicate and the first of some rows, and its sources the first of some rows:
-/// the operand's, after those of the expected value if it compares.
+/// Its results are a predicate and the first row of the old value. Its sources are the operand's
+/// rows, after those of the expected value if it compares.
 const Step* run_update(Machine& machine, const Step& step) {
     const auto how = step.detail<Update>();
     const auto nth = [](Row first, unsigned word) -> Row {
-        return first == row::zero || first == row::discarded ? first : first + word;
+        return first == row::discarded ? first : first + word;
     };
     Payload expected;
     Payload data;
@@ -80,7 +80,9 @@ const Step* run_update(Machine& machine, const Step& step) {
             if (data[value_plane][word][lane] != expected[value_plane][word][lane]) stored[lane] = 0;
         }
     }
-    machine.write(step.results[1], stored);
+    for (unsigned word = 0; word < how.words(); ++word) {
+        machine.write(nth(step.results[1], word), word == 0 ? stored : Words{});
+    }
     if (how.address.space == Space::shared) machine.set(step.results[0], lanes_with(stored));
     return &step + 1;
 }

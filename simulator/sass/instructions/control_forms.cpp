@@ -36,12 +36,14 @@ struct ConvergenceTest {
     bool if_converged = false;
 };
 
-/// Asks whether the lanes that a mask names are all here, and no others.
+/// Asks whether the lanes that a mask names, and no others, are all here and pass the guard. All
+/// lanes here then go one way.
 const Step* run_convergence_branch(Machine& machine, const Step& step) {
     const auto test = step.detail<ConvergenceTest>();
-    const LaneMask lanes = condition_of(machine, step);
-    const LaneMask named = machine.read(step.sources[1])[first_lane(machine.active())] ^ test.flip;
-    const bool is_converged = (named & machine.warp().live()) == lanes;
+    const LaneMask lanes = machine.active();
+    const LaneMask passing = condition_of(machine, step) & machine.holds(step.sources[1]);
+    const LaneMask named = machine.read(step.sources[2])[first_lane(machine.active())] ^ test.flip;
+    const bool is_converged = passing == lanes && (named & machine.warp().live()) == lanes;
     return machine.branch(step, is_converged == test.if_converged ? lanes : 0, test.pc);
 }
 
@@ -52,6 +54,7 @@ void decode_bra(Decoder& decoder) {
         decoder.take("U");  // A hint that all lanes agree.
         return decoder.emit(run_branch, take_label(decoder));
     }
+    decoder.guard_source();
     ConvergenceTest test{0, all_lanes, *if_converged};
     if (decoder.next_is(Kind::uniform)) {
         test.flip = decoder.signed_source(1, true).flip;

@@ -123,9 +123,14 @@ void decode_endcollective(Decoder& decoder) {
     decoder.emit(run_end_collective);
 }
 
+struct Arrival {
+    BarrierMode mode = BarrierMode::sync;
+    unsigned count_shift = 0;
+};
+
 const Step* run_barrier(Machine& machine, const Step& step) {
     Warp& warp = machine.warp();
-    const auto mode = step.detail<BarrierMode>();
+    const auto [mode, count_shift] = step.detail<Arrival>();
     const unsigned lane = first_lane(machine.active());
     const std::uint32_t number = machine.read(step.sources[0])[lane] % barriers_per_block;
     const LaneMask votes = machine.holds(step.sources[2]);
@@ -135,7 +140,7 @@ const Step* run_barrier(Machine& machine, const Step& step) {
         }
     }
     warp.block.barriers[number].arrive(warp, machine.active(), mode,
-                                       machine.read(step.sources[1])[lane], step.pc, false);
+                                       machine.read(step.sources[1])[lane] >> count_shift, step.pc, false);
     return machine.pause(step);
 }
 
@@ -146,11 +151,14 @@ void decode_bar(Decoder& decoder) {
             ? decoder.expect<BarrierMode>(
                   {{"POPC", BarrierMode::count}, {"AND", BarrierMode::all}, {"OR", BarrierMode::any}})
             : decoder.expect<BarrierMode>({{"SYNC", BarrierMode::sync}, {"ARV", BarrierMode::arrive}});
+    const bool number_varies = decoder.next_is(Kind::general);
     decoder.source();
+    // If both vary, one register holds them, with the count in its upper half.
+    const unsigned count_shift = number_varies && decoder.next_is(Kind::general) ? 16 : 0;
     decoder.left() == 0 || decoder.next_is_predicate() ? decoder.add_source(row::zero)
                                                        : decoder.source();
     mode > BarrierMode::arrive ? decoder.predicate_source() : decoder.add_source(truth::always);
-    decoder.emit(run_barrier, mode);
+    decoder.emit(run_barrier, Arrival{mode, count_shift});
 }
 
 const Step* run_barrier_result(Machine& machine, const Step& step) {

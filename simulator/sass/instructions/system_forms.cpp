@@ -64,6 +64,7 @@ constexpr auto specials = std::to_array<Special>({
     {"SR_GTMASK", "", lane_mask<false, false, true>, false},
     {"SR_GEMASK", "", lane_mask<false, true, true>, false},
     {"SR_CgaCtaId", "", fixed<0>},  // The block's rank in its cluster.
+    {"SR_SWINLO", "", fixed<(window_of(Space::shared) % window_size)>},
     {"SR_SWINHI", "", fixed<(window_of(Space::shared) >> 32)>},
     {"SR_LMEMHIOFF", "", fixed<Environment::stack_limit>},
     {"SR_CLOCKLO", "", clock_reading},

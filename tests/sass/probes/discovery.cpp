@@ -55,6 +55,17 @@ std::string coincidences(const Statement& statement) {
     return pattern;
 }
 
+std::vector<unsigned> registers_in(const Spelt& instruction) {
+    std::vector<unsigned> numbers;
+    const Statement statement = *parsed(instruction.text);
+    for (const sass::Operand& operand : statement.operands) {
+        if (operand.kind == Kind::general || operand.kind == Kind::uniform) {
+            numbers.push_back(operand.number);
+        }
+    }
+    return numbers;
+}
+
 struct Setting {
     Field field;
     std::uint32_t value;
@@ -175,9 +186,8 @@ public:
 
 private:
     static bool has_aligned_registers(const Spelt& instruction) {
-        return std::ranges::all_of(parsed(instruction.text)->operands, [](const sass::Operand& operand) {
-            const bool is_register = operand.kind == Kind::general || operand.kind == Kind::uniform;
-            return !is_register || operand.number % 2 == 0 || operand.number >= sass::zero_uniform;
+        return std::ranges::all_of(registers_in(instruction), [](unsigned number) {
+            return number % 2 == 0 || number >= sass::zero_uniform;
         });
     }
 
@@ -217,9 +227,10 @@ private:
                 const Spelt& tried = *trial++;
                 const bool is_constant = place.start == field::constant.start;
                 if (is_constant ? !has_constant : place.start == 32 && (has_literal || has_constant)) continue;
-                if (tried.text != result.text && traits_in(tried) == traits) {
-                    result.encoding = result.encoding.with(place, value);
-                }
+                if (tried.text == result.text || traits_in(tried) != traits) continue;
+                // A predicate's field may be part of a register's.
+                if (place.width == 3 && registers_in(tried) != registers_in(result)) continue;
+                result.encoding = result.encoding.with(place, value);
             }
         }
         spell(nvdisasm_, results);

@@ -7,7 +7,6 @@
 
 #include "base/support/files.hpp"
 #include "base/support/process.hpp"
-#include "simulator/sass/syntax/listing.hpp"
 
 namespace miscue::sass_probes {
 namespace {
@@ -25,10 +24,17 @@ std::pair<bool, std::string> disassemble(const fs::path& nvdisasm, std::span<con
     return {exit.status == 0 && exit.signal == 0, read_file(printed)};
 }
 
+std::size_t index_at(std::string_view offset) {
+    return std::stoul(std::string(offset.substr(0, 8)), nullptr, 16) / sizeof(Encoding);
+}
+
 /// nvdisasm prints nothing but the addresses of illegal instructions while there is one.
 void spell_part(const fs::path& nvdisasm, std::span<Spelt> part) {
     std::vector<Encoding> code;
-    for (const Spelt& instruction : part) code.push_back(instruction.encoding);
+    for (Spelt& instruction : part) {
+        code.push_back(instruction.encoding);
+        instruction.text.clear();
+    }
     for (;;) {
         const auto [succeeded, printed] = disassemble(nvdisasm, code);
         constexpr std::string_view marker = "at address 0x";
@@ -36,23 +42,20 @@ void spell_part(const fs::path& nvdisasm, std::span<Spelt> part) {
         for (std::size_t at = printed.find(marker); !succeeded && at != std::string::npos;
              at = printed.find(marker, at + 1)) {
             Encoding& illegal =
-                code.at(std::stoul(printed.substr(at + marker.size(), 8), nullptr, 16) / sizeof(Encoding));
+                code.at(index_at(std::string_view(printed).substr(at + marker.size())));
             found += std::exchange(illegal, no_operation) != no_operation ? 1 : 0;
         }
         if (found != 0) continue;
         if (!succeeded) break;
-        std::size_t index = 0;
         for (const std::string_view line : split(printed, '\n')) {
             const std::size_t start = line.find("*/");
-            if (start == std::string_view::npos || !line.ends_with(';') || index == part.size()) continue;
-            const std::string_view text = trim(line.substr(start + 2, line.size() - start - 3));
-            part[index].text = code[index] == part[index].encoding ? text : "";
-            ++index;
+            if (start == std::string_view::npos || !line.ends_with(';')) continue;
+            const std::size_t index = index_at(line.substr(line.find("/*") + 2));
+            if (index >= part.size() || code[index] != part[index].encoding) continue;
+            part[index].text = trim(line.substr(start + 2, line.size() - start - 3));
         }
-        if (index == part.size()) return;
-        break;
+        return;
     }
-    for (Spelt& instruction : part) instruction.text.clear();
     if (part.size() == 1) return;
     spell_part(nvdisasm, part.first(part.size() / 2));
     spell_part(nvdisasm, part.subspan(part.size() / 2));
