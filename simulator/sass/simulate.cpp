@@ -60,8 +60,8 @@ public:
 
 private:
     [[nodiscard]] Attempt run_once(std::uint32_t garbage) const {
-        const Environment environment(module_.program, module_.data, kernel_, launch_, setup_.placed,
-                                      stack_bytes_);
+        const Environment environment(module_.program, module_.data, kernel_, launch_,
+                                      setup_.placed, stack_bytes_);
         Options options = setup_.options;
         options.check = false;  // The checkers need what only PTX tells.
         options.variation = {options.variation.approximation};
@@ -118,7 +118,8 @@ void weigh_unwritten_reads(Launcher& launcher, Attempt& first) {
         if (!ends_alike(outcome, other)) {
             outcome.ending = Ending::fault;
             outcome.cause = cause::uninitialised;
-            outcome.message = "what the kernel does depends on a value that nothing wrote, such as " + reads;
+            outcome.message =
+                "what the kernel does depends on a value that nothing wrote, such as " + reads;
             return;
         }
         if (outcome.ending != Ending::finished) continue;
@@ -135,7 +136,8 @@ void weigh_unknown_constant(Launcher& launcher, Attempt& first) {
         const Outcome other = launcher.run(garbage).run.outcome;
         return ends_alike(outcome, other) && outcome.memory == other.memory;
     };
-    if (outcome.ending == Ending::finished && gives_the_same(~garbage_word) && gives_the_same(0)) return;
+    if (outcome.ending == Ending::finished && gives_the_same(~garbage_word) && gives_the_same(0))
+        return;
     outcome.ending = Ending::unsupported;
     outcome.cause.clear();
     outcome.message = fmt::format("the driver's constant at {:#x} is not modelled",
@@ -147,7 +149,8 @@ std::set<std::string> forms_of(const Program& program, const std::vector<bool>& 
     for (std::uint32_t pc = 0; pc < executed.size(); ++pc) {
         if (!executed[pc] || program.text_at(pc).empty()) continue;
         try {
-            for (std::string& trait : traits_of(parse_statement(program.text_at(pc)), *program.arch())) {
+            for (std::string& trait :
+                 traits_of(parse_statement(program.text_at(pc)), *program.arch())) {
                 forms.insert(std::move(trait));
             }
         } catch (const NotModelled&) {
@@ -165,9 +168,10 @@ std::shared_ptr<const Module> load_module(std::string_view cubin, std::string li
 
 Simulation simulate(const Module& module, const Launch& launch, const Setup& setup) try {
     if (module.program.arch() == nullptr) {
-        throw Stop{Ending::unsupported,
-                   {},
-                   fmt::format("the machine code of sm_{} is not modelled", module.program.cubin().arch)};
+        throw Stop{
+            Ending::unsupported,
+            {},
+            fmt::format("the machine code of sm_{} is not modelled", module.program.cubin().arch)};
     }
     const auto kernel = module.kernels.find(launch.kernel);
     if (kernel == module.kernels.end()) {
@@ -182,8 +186,12 @@ Simulation simulate(const Module& module, const Launch& launch, const Setup& set
     } else if (is_supported && setup.options.check && !attempt.notes.unwritten_reads.empty()) {
         weigh_unwritten_reads(launcher, attempt);
     }
-    return {std::move(run.outcome), run.thread_instructions, run.warp_instructions,
-            run.finished_blocks,    attempt.notes.freedoms,  run.ran_out_of_memory,
+    return {std::move(run.outcome),
+            run.thread_instructions,
+            run.warp_instructions,
+            run.finished_blocks,
+            attempt.notes.freedoms,
+            run.ran_out_of_memory,
             forms_of(module.program, attempt.notes.executed)};
 } catch (Stop& stop) {
     return {{stop.ending, std::string(stop.cause), std::move(stop.message), launch.memory}};

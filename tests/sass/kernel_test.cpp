@@ -22,7 +22,8 @@ TEST_P(Breadth, GivesTheGpusAnswers) {
     for (const auto& [kernel, answer] : record) {
         for (const std::uint64_t seed : {0, 1, 7}) {
             const Outcome outcome =
-                sass::simulate(*module, launch_of_kernel(kernel), {{.schedule_seed = seed}}).outcome;
+                sass::simulate(*module, launch_of_kernel(kernel), {{.schedule_seed = seed}})
+                    .outcome;
             EXPECT_EQ(kernel_answer(outcome), answer) << kernel << ": " << outcome.message;
         }
     }
@@ -30,7 +31,8 @@ TEST_P(Breadth, GivesTheGpusAnswers) {
 
 INSTANTIATE_TEST_SUITE_P(Each, Breadth,
                          testing::Values("-arch=sm_90", "-arch=sm_90 -G", "-arch=sm_90 -Xptxas -O0",
-                                         "-arch=sm_90 -rdc=true -dlink", "-arch=sm_80", "-arch=sm_86 -G"),
+                                         "-arch=sm_90 -rdc=true -dlink", "-arch=sm_80",
+                                         "-arch=sm_86 -G"),
                          [](const auto& flags) {
                              return std::regex_replace(flags.param + 6, std::regex("\\W+"), "_");
                          });
@@ -42,13 +44,18 @@ protected:
                          const std::string& replacement, const sass::Setup& setup = {}) {
         if (body != body_) {
             body_ = body;
-            built_ = build("extern \"C\" __global__ void k(unsigned* out, const unsigned* in) {\n"
-                           "const unsigned t = threadIdx.x;\n" + body + "\n}\n", {"-arch=sm_90"});
+            built_ = build(
+                "extern \"C\" __global__ void k(unsigned* out, const unsigned* in) {\n"
+                "const unsigned t = threadIdx.x;\n" +
+                    body + "\n}\n",
+                {"-arch=sm_90"});
         }
-        const std::string listing = std::regex_replace(built_.listing, std::regex(pattern), replacement,
-                                                       std::regex_constants::format_first_only);
+        const std::string listing =
+            std::regex_replace(built_.listing, std::regex(pattern), replacement,
+                               std::regex_constants::format_first_only);
         EXPECT_TRUE(pattern.empty() || listing != built_.listing) << built_.listing;
-        return sass::simulate(*sass::load_module(built_.cubin, listing), launch_of_kernel("k"), setup);
+        return sass::simulate(*sass::load_module(built_.cubin, listing), launch_of_kernel("k"),
+                              setup);
     }
 
     Outcome with_popc_as(const std::string& instruction, const sass::Setup& setup = {}) {
@@ -61,15 +68,16 @@ private:
 };
 
 TEST_F(Edited, WhatIsNotModelledIsUnsupportedAndNamed) {
-    for (const auto& [instruction, name] : {std::pair{"FROB $1, $2", "the opcode `FROB`"},
-                                            {"POPC.ODD $1, $2", "the suffix `.ODD`"},
-                                            {"POPC $1, $2.B1", "the selector `.B1`"},
-                                            {"POPC $1, |$2|", "the kind of an operand"},
-                                            {"POPC $1, $2, $2", "operand 3"},
-                                            {"POPC $1", "the lack of an operand"},
-                                            {"POPC $1, R999", "the operand `R999`"},
-                                            {"S2R $1, SR_VIRTID", "`SR_VIRTID`"},
-                                            {"LDC $1, c[0x0][0x10c]", "the driver's constant at 0x10c"}}) {
+    for (const auto& [instruction, name] :
+         {std::pair{"FROB $1, $2", "the opcode `FROB`"},
+          {"POPC.ODD $1, $2", "the suffix `.ODD`"},
+          {"POPC $1, $2.B1", "the selector `.B1`"},
+          {"POPC $1, |$2|", "the kind of an operand"},
+          {"POPC $1, $2, $2", "operand 3"},
+          {"POPC $1", "the lack of an operand"},
+          {"POPC $1, R999", "the operand `R999`"},
+          {"S2R $1, SR_VIRTID", "`SR_VIRTID`"},
+          {"LDC $1, c[0x0][0x10c]", "the driver's constant at 0x10c"}}) {
         const Outcome outcome = with_popc_as(instruction, {.trusts_model = true});
         EXPECT_EQ(outcome.ending, Ending::unsupported) << instruction;
         EXPECT_THAT(outcome.message, HasSubstr(name));
@@ -104,7 +112,8 @@ TEST_F(Edited, AnUnwrittenRegisterCountsOnlyWhereItsValueMatters) {
 
 TEST_F(Edited, WildCodeFaults) {
     EXPECT_EQ(with_popc_as("RET.ABS.NODEC RZ 0x0").cause, "invalid-jump");
-    EXPECT_EQ(run("out[t] = 1;", "EXIT ;([^]*)BRA `\\S+;", "NOP ;$1NOP ;").outcome.cause, "invalid-jump");
+    EXPECT_EQ(run("out[t] = 1;", "EXIT ;([^]*)BRA `\\S+;", "NOP ;$1NOP ;").outcome.cause,
+              "invalid-jump");
     EXPECT_EQ(run("out[t] = 1;", "\\.64\\]", ".64+0x2]").outcome.cause, "misaligned");
     EXPECT_EQ(run("out[t] = 1;", "\\.64\\]", ".64+0x2000]").outcome.cause, "out-of-bounds");
     EXPECT_EQ(run("out[t] = 1;", "EXIT", "NOP", {{.instruction_budget = 100'000}}).outcome.ending,
@@ -135,8 +144,10 @@ TEST_F(WithTools, EndlessRecursionOverflowsTheStackAndDeepRecursionDoesNot) {
         extern "C" __global__ void endless(unsigned* out, const unsigned*) { out[0] = down(~0U, out); })",
                               {"-arch=sm_90"});
     const auto module = sass::load_module(built.cubin, built.listing);
-    EXPECT_EQ(sass::simulate(*module, launch_of_kernel("deep"), {}).outcome.ending, Ending::finished);
-    EXPECT_EQ(sass::simulate(*module, launch_of_kernel("endless"), {}).outcome.cause, "stack-overflow");
+    EXPECT_EQ(sass::simulate(*module, launch_of_kernel("deep"), {}).outcome.ending,
+              Ending::finished);
+    EXPECT_EQ(sass::simulate(*module, launch_of_kernel("endless"), {}).outcome.cause,
+              "stack-overflow");
     EXPECT_THROW(sass::simulate(*module, launch_of_kernel("absent"), {}), std::invalid_argument);
 }
 

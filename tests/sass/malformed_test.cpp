@@ -97,7 +97,9 @@ TEST_F(Damaged, ListingsNeverCrash) {
     for (const char* flag : {"-O3", "-G"}) {
         const Built built = whole(flag);
         const std::vector<std::string_view> words = split(built.listing, ' ');
-        const auto place_of = [&](std::string_view word) { return word.data() - built.listing.data(); };
+        const auto place_of = [&](std::string_view word) {
+            return word.data() - built.listing.data();
+        };
         for (int round = 0; round < 3000; ++round) {
             Built damaged = built;
             const std::string_view word = words[below(words.size())];
@@ -105,7 +107,8 @@ TEST_F(Damaged, ListingsNeverCrash) {
             if (round % 2 == 0) {
                 damaged.listing.replace(place_of(word), word.size(), words[below(words.size())]);
             } else {
-                damaged.listing[place_of(word) + below(word.size())] = alphabet[below(alphabet.size())];
+                damaged.listing[place_of(word) + below(word.size())] =
+                    alphabet[below(alphabet.size())];
             }
             attempt(damaged);
         }

@@ -44,9 +44,10 @@ TEST_F(Probes, AgreeWithTheGpu) {
 
 TEST_F(Probes, TellSimilarFormsApart) {
     const Harness harness(ptxas);
-    for (const auto& [start, from, to] :
-         {std::array{"FADD.RZ R4, R8, R12", ".RZ", ".RM"}, {"ISETP.GE.U32.AND P0, P1", ".U32", ""},
-          {"SHF.R.S32.HI R4, R8, R12", ".S32", ".U32"}, {"MUFU.SIN R4", "SIN", "COS"}}) {
+    for (const auto& [start, from, to] : {std::array{"FADD.RZ R4, R8, R12", ".RZ", ".RM"},
+                                          {"ISETP.GE.U32.AND P0, P1", ".U32", ""},
+                                          {"SHF.R.S32.HI R4, R8, R12", ".S32", ".U32"},
+                                          {"MUFU.SIN R4", "SIN", "COS"}}) {
         Entry entry = entry_starting(start);
         entry.probe.text = replaced(entry.probe.text, from, to);
         EXPECT_NE(replay(harness, entry), "") << entry.probe.text;
@@ -73,9 +74,11 @@ TEST(ProbedTable, HoldsJustWhatTheGpuAnswered) {
 
 TEST_F(Probes, OfMemoryAtomicsAndCollectivesAgreeOnceAssembled) {
     for (const conformance::ProbeGroup& group :
-         {conformance::memory_probes(), conformance::atomic_probes(), conformance::collective_probes()}) {
-        EXPECT_THAT(replay_compiled({ptxas, nvdisasm}, group.probes, "-O3", ptx_record(), {}).troubles,
-                    testing::IsEmpty());
+         {conformance::memory_probes(), conformance::atomic_probes(),
+          conformance::collective_probes()}) {
+        EXPECT_THAT(
+            replay_compiled({ptxas, nvdisasm}, group.probes, "-O3", ptx_record(), {}).troubles,
+            testing::IsEmpty());
     }
 }
 

@@ -174,8 +174,9 @@ Relocation Decoder::relocation() const {
 }
 
 template <class Detail>
-void Decoder::prepare(Handler handler, Row source, unsigned words, const Detail& detail) {
-    Step step{handler, pc(), step_.also_active, step_.guard, {}, {source}};
+void Decoder::prepare(Handler handler, std::array<Row, 2> sources, unsigned words,
+                      const Detail& detail) {
+    Step step{handler, pc(), step_.also_active, step_.guard, {}, {sources[0], sources[1]}};
     step.set_detail(detail);
     for (unsigned word = 0; word < words; ++word) {
         if (scratch_ == row::count) refuse_operand();
@@ -201,14 +202,15 @@ void Decoder::add_sources(const Operand& operand, unsigned words) {
         return;
     }
     if (words > 2) refuse_operand();
-    if (operand.kind == Kind::integer && words == 1) {
+    if (operand.kind == Kind::integer) {
         add_source(literal(static_cast<std::uint32_t>(operand.value)));
+        if (words == 2) add_source(literal(static_cast<std::uint32_t>(operand.value >> 32)));
     } else if (operand.kind == Kind::real) {
         if (words == 2) add_source(row::zero);
         add_source(literal(encoded_literal()));
     } else if (operand.kind == Kind::constant && !operand.address.general) {
         const Row index = row_of(Kind::uniform, operand.address.uniform.value_or(zero_uniform));
-        prepare(run_constant_read, index, words,
+        prepare(run_constant_read, {index}, words,
                 ConstantRead{operand.number, static_cast<std::uint32_t>(operand.value),
                              static_cast<std::uint8_t>(4 * words)});
     } else if (operand.kind == Kind::low_address || operand.kind == Kind::high_address) {
@@ -216,8 +218,7 @@ void Decoder::add_sources(const Operand& operand, unsigned words) {
         const bool is_high = operand.kind == Kind::high_address;
         constexpr std::uint32_t low_word_type = 0x38;
         if (words != 1 || entry.type != low_word_type + (is_high ? 1 : 0)) refuse_operand();
-        prepare(run_symbol_word, row::zero, 1,
-                SymbolWord{entry.symbol, is_high ? 32U : 0U, entry.addend});
+        prepare(run_symbol_word, {}, 1, SymbolWord{entry.symbol, is_high ? 32U : 0U, entry.addend});
     } else {
         refuse_operand();
     }
@@ -235,6 +236,15 @@ Sign Decoder::signed_source(unsigned words, bool takes_inverse) {
     return {operand.negated || operand.inverted ? ~0U : 0, operand.negated ? 1U : 0};
 }
 
+void Decoder::expect_negative_zero() {
+    selector<bool>({{"", true}, {"H0_H0", true}, {"H1_H1", true}});
+    const Operand& operand = advance();
+    if (operand.kind != Kind::general || operand.number != zero_register || !operand.negated ||
+        operand.absolute) {
+        refuse_operand();
+    }
+}
+
 void Decoder::take_absolute() {
     if (!peek().absolute || peek().negated) refuse_operand();
     took_absolute_ = true;
@@ -244,16 +254,30 @@ void Decoder::add_float_sources(unsigned words, std::uint32_t signs, Decoration 
     const Operand& operand = advance();
     if (operand.inverted || operand.kind == Kind::integer) refuse_operand();
     add_sources(operand, words);
-    if (!std::exchange(took_absolute_, false) && operand.absolute) decoration.keep = ~signs;
+    if (!std::exchange(took_absolute_, false) && operand.absolute) {
+        decoration.keep = ~signs;
+        decoration.flip = 0;
+    }
     if (operand.negated) decoration.flip ^= signs;
-    if (decoration.keep == ~0U && decoration.flip == 0 && decoration.spread == 0) return;
+    if (decoration.changes_nothing()) return;
     const Row source = step_.sources[--sources_];
     if (source == row::zero) return add_source(literal(decoration.flip));
-    prepare(decorating_handler(), source, 1, decoration);
+    const Row low_word = words == 2 ? step_.sources[sources_ - 1] : row::zero;
+    prepare(decorating_handler(), {source, low_word}, 1, decoration);
 }
 
-void Decoder::float_source(unsigned words, unsigned sign_bit) {
-    add_float_sources(words, 1U << sign_bit, {});
+void Decoder::float_source() {
+    add_float_sources(1, 1U << 31, {});
+}
+
+void Decoder::payload_source(const math::Format& format, unsigned shift) {
+    const unsigned words = format == math::f64 ? 2 : 1;
+    const auto in_word = [&](math::Bits bits) {
+        return static_cast<std::uint32_t>(bits >> 32 * (words - 1)) << shift;
+    };
+    add_float_sources(
+        words, in_word(format.sign_bit()),
+        {.magnitude = in_word(format.sign_bit() - 1), .infinity = in_word(format.infinity())});
 }
 
 void Decoder::half_source() {
@@ -261,8 +285,9 @@ void Decoder::half_source() {
         advance();
         return add_sources(next(Kind::real), 1);
     }
+    // The first part of a selector names the high half.
     const auto decoration = selector<Decoration>(
-        {{"", {}}, {"H0_H0", {.spread = ~0U}}, {"H1_H1", {.shift = 16, .spread = ~0U}}, {"H0_NH1", {.flip = 1U << 31}}});
+        {{"", {}}, {"H0_H0", {0, 0}}, {"H1_H1", {16, 16}}, {"H0_NH1", {16, 0, ~0U, 0x8000}}});
     add_float_sources(1, 0x8000'8000, decoration);
 }
 

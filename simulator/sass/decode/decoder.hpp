@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "simulator/math/format.hpp"
 #include "simulator/sass/execute/basic_steps.hpp"
 #include "simulator/sass/execute/program.hpp"
 #include "simulator/sass/syntax/statement.hpp"
@@ -83,6 +84,8 @@ public:
         refuse_operand();
     }
 
+    /// Takes `-RZ`, with any selector of halves.
+    void expect_negative_zero();
     /// Takes the bars of a float such as `|R4|`, which is then read with its sign.
     void take_absolute();
 
@@ -96,7 +99,10 @@ public:
     void source(unsigned words = 1);
     /// For `-`, or with `takes_inverse` for `~`, which an instruction with a carry has instead.
     Sign signed_source(unsigned words = 1, bool takes_inverse = false);
-    void float_source(unsigned words = 1, unsigned sign_bit = 31);
+    void float_source();
+    /// For an instruction that passes a NaN on: `-` and `|` leave that as it is. `shift` is where
+    /// a half lies in its word.
+    void payload_source(const math::Format& format, unsigned shift = 0);
     /// Two halves. A literal is spelt as two operands.
     void half_source();
     void predicate_source();
@@ -132,7 +138,7 @@ private:
     [[nodiscard]] std::uint32_t encoded_literal() const;
     /// Adds a step that leaves `words` scratch rows for the instruction, and makes those sources.
     template <class Detail>
-    void prepare(Handler handler, Row source, unsigned words, const Detail& detail);
+    void prepare(Handler handler, std::array<Row, 2> sources, unsigned words, const Detail& detail);
 
     const Routine& routine_;
     Code& code_;

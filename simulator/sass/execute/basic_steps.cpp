@@ -13,8 +13,9 @@ U64 constant_at(Machine& machine, const Step& step, const ConstantRead& read, U3
                 unsigned lane) {
     const Environment& environment = machine.environment;
     if (offset % read.size != 0) {
-        machine.warp().fault(lane, step.pc, cause::misaligned,
-                             fmt::format("reads {} bytes at constant address {:#x}", read.size, offset));
+        machine.warp().fault(
+            lane, step.pc, cause::misaligned,
+            fmt::format("reads {} bytes at constant address {:#x}", read.size, offset));
     }
     if (read.bank == 0 && !environment.is_known_in_bank_0(offset, read.size)) {
         machine.notes.unknown_constant = offset;
@@ -32,10 +33,10 @@ U64 constant_at(Machine& machine, const Step& step, const ConstantRead& read, U3
     return ((value & low_bits<U64>(8 * read.size)) ^ sign) - sign;
 }
 
-U32 decorated(U32 a, Decoration decoration) {
-    const U32 half = a >> decoration.shift & 0xFFFF;
-    const U32 chosen = ((half | half << 16) & decoration.spread) | (a & ~decoration.spread);
-    return (chosen & decoration.keep) ^ decoration.flip;
+U32 decorated(U32 a, U32 low_word, Decoration how) {
+    const U32 picked = (a >> how.low_from & 0xFFFF) | a >> how.high_from << 16;
+    const U32 size = (a | (low_word != 0 ? 1 : 0)) & how.magnitude;
+    return size > how.infinity ? a : (picked & how.keep) ^ how.flip;
 }
 
 }  // namespace

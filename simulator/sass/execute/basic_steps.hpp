@@ -29,12 +29,20 @@ struct SymbolWord {
 };
 const Step* run_symbol_word(Machine& machine, const Step& step);
 
-/// Spreads one half of its source if `spread` is set, and then keeps and flips bits.
+/// Picks each half of its source, and then keeps and flips bits.
 struct Decoration {
+    std::uint32_t low_from = 0;
+    std::uint32_t high_from = 16;
     std::uint32_t keep = ~0U;
     std::uint32_t flip = 0;
-    std::uint32_t shift = 0;
-    std::uint32_t spread = 0;  ///< All ones or none.
+    /// The bits of the float in the word, if a NaN is to stay as it is; and those of its infinity.
+    /// The second source is the low word of a double.
+    std::uint32_t magnitude = 0;
+    std::uint32_t infinity = 0;
+
+    [[nodiscard]] bool changes_nothing() const {
+        return low_from == 0 && high_from == 16 && keep == ~0U && flip == 0;
+    }
 };
 Handler decorating_handler();
 

@@ -56,7 +56,8 @@ void require_launchable(const Kernel& kernel, const Launch& launch) {
 DataIndex::DataIndex(const Cubin& cubin) {
     for (const Section& section : cubin.sections) {
         const auto number = bank_number(section);
-        if (number && section.name.find('.', 4) == std::string_view::npos) banks[*number] = &section;
+        if (number && section.name.find('.', 4) == std::string_view::npos)
+            banks[*number] = &section;
     }
     for (std::uint32_t index = 0; index < cubin.symbols.size(); ++index) {
         const CubinSymbol& symbol = cubin.symbols[index];
@@ -125,7 +126,8 @@ Bytes Environment::contents(const Section& section, std::uint64_t offset,
     if (section.bytes.empty()) return {};
     const std::string_view initial = section.bytes.substr(offset, size);
     Bytes bytes(initial.begin(), initial.end());
-    for (auto entry = std::ranges::lower_bound(section.relocations, offset, {}, &Relocation::offset);
+    for (auto entry =
+             std::ranges::lower_bound(section.relocations, offset, {}, &Relocation::offset);
          entry != section.relocations.end() && entry->offset - offset < bytes.size(); ++entry) {
         const std::uint64_t place = entry->offset - offset;
         const bool is_generic = entry->type == relocation_type::generic_address;

@@ -22,7 +22,7 @@ inline constexpr std::uint64_t plain_descriptor = 0x0DE5'C000'0000'0000;
 struct DataIndex {
     explicit DataIndex(const Cubin& cubin);
 
-    std::vector<std::uint32_t> variables;  ///< Symbols in global memory or a constant bank.
+    std::vector<std::uint32_t> variables;      ///< Symbols in global memory or a constant bank.
     std::map<unsigned, const Section*> banks;  ///< Those that all kernels share.
 };
 
@@ -57,7 +57,7 @@ private:
     const Program& program_;
     Image image_;
     std::array<Bytes, 32> banks_;
-    std::vector<bool> known_words_;  ///< Of bank 0, before the parameters.
+    std::vector<bool> known_words_;                     ///< Of bank 0, before the parameters.
     std::map<std::uint32_t, std::uint64_t> addresses_;  ///< Generic, by symbol.
     std::map<std::uint64_t, std::uint32_t> symbols_;    ///< By generic address.
 };

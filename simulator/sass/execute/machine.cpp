@@ -167,7 +167,8 @@ const Step* Machine::scatter(const Step& step, const Words& pcs) {
     const LaneMask first = active_ & lanes_equal(pcs, first_pc);
     if (first == active_) return branch(step, first, first_pc);
     count_up_to(step);
-    if (active_ != path_.lanes) warp_->paths.add({path_.frame, step.pc + 1, path_.lanes & ~active_});
+    if (active_ != path_.lanes)
+        warp_->paths.add({path_.frame, step.pc + 1, path_.lanes & ~active_});
     for (const unsigned lane : EachBit{active_ & ~first}) {
         warp_->paths.add({path_.frame, pcs[lane], lane_bit[lane]});
     }
@@ -193,7 +194,8 @@ const Step* Machine::pause(const Step& step) {
 const Step* Machine::gather(const Step& step, const Words& masks, bool as_one) {
     WarpState& state = *state_;
     count_up_to(step);
-    if (active_ != path_.lanes) warp_->paths.add({path_.frame, step.pc + 1, path_.lanes & ~active_});
+    if (active_ != path_.lanes)
+        warp_->paths.add({path_.frame, step.pc + 1, path_.lanes & ~active_});
     for (const unsigned lane : EachBit{active_}) state.gathered_pcs[lane] = step.pc + 1;
     blend(state.gathered_masks, masks, active_);
     state.gathered_as_one = (state.gathered_as_one & ~active_) | (as_one ? active_ : 0);

@@ -51,7 +51,8 @@ struct Notes {
     Freedoms freedoms;
     /// The first few instructions that read something unwritten, each with what it read.
     std::vector<std::string> unwritten_reads;
-    /// The offset of a value of the driver's that it read, and that is not modelled. It got garbage.
+    /// The offset of a value of the driver's that it read, and that is not modelled. It got
+    /// garbage.
     std::optional<std::uint32_t> unknown_constant;
     bool left_stack = false;     ///< It stopped with a stack pointer below the stack.
     std::vector<bool> executed;  ///< By `pc`, under `lists_instructions`.

@@ -21,14 +21,16 @@ Address take_address(Decoder& decoder, Space space) {
     address.shift = form == "X4" ? 2 : form == "X8" ? 3 : form == "X16" ? 4 : 0;
     if (terms.general) {
         address.low = Decoder::row_of(Kind::general, *terms.general);
-        if (is_wide && form != "U32") address.high = Decoder::row_of(Kind::general, *terms.general, 1);
+        if (is_wide && form != "U32")
+            address.high = Decoder::row_of(Kind::general, *terms.general, 1);
     }
     if (terms.uniform) {
         address.uniform_low = Decoder::row_of(Kind::uniform, *terms.uniform);
         if (is_wide) address.uniform_high = Decoder::row_of(Kind::uniform, *terms.uniform, 1);
     }
     if (terms.descriptor) {
-        if (Decoder::row_of(Kind::uniform, *terms.descriptor, 1) == row::zero) decoder.refuse_operand();
+        if (Decoder::row_of(Kind::uniform, *terms.descriptor, 1) == row::zero)
+            decoder.refuse_operand();
         address.descriptor = Decoder::row_of(Kind::uniform, *terms.descriptor);
     }
     return address;

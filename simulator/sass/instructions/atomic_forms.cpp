@@ -56,7 +56,8 @@ const Step* run_update(Machine& machine, const Step& step) {
     Path path = machine.active_path();
     if (how.address.space == Space::generic && step.results[0] != truth::discarded) {
         for (const unsigned lane : EachBit{machine.active()}) {
-            if (!how.works_in(space_of(base[lane] + addresses.offset))) path.lanes &= ~lane_bit[lane];
+            if (!how.works_in(space_of(base[lane] + addresses.offset)))
+                path.lanes &= ~lane_bit[lane];
         }
     }
     machine.notes.freedoms.order |= how.has_result || how.element > Element::signed_integer ||
@@ -77,7 +78,8 @@ const Step* run_update(Machine& machine, const Step& step) {
     fill(stored, 1);
     for (unsigned word = 0; word < how.words(); ++word) {
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-            if (data[value_plane][word][lane] != expected[value_plane][word][lane]) stored[lane] = 0;
+            if (data[value_plane][word][lane] != expected[value_plane][word][lane])
+                stored[lane] = 0;
         }
     }
     for (unsigned word = 0; word < how.words(); ++word) {
@@ -91,7 +93,8 @@ Update take_update(Decoder& decoder) {
     using enum AtomicOperation;
     Update how;
     how.tells_success = decoder.take("CAST");
-    if (how.tells_success) decoder.take("SPIN");  // It may also fail for no reason, as here it never does.
+    if (how.tells_success)
+        decoder.take("SPIN");  // It may also fail for no reason, as here it never does.
     // clang-format off
     how.operation = how.tells_success ? compare_and_swap : decoder.expect<AtomicOperation>({
         {"ADD", add}, {"MIN", min}, {"MAX", max}, {"INC", increment}, {"DEC", decrement},

@@ -155,7 +155,8 @@ const Step* run_space_query(Machine& machine, const Step& step) {
     for (const unsigned lane : EachBit{machine.active()}) {
         const Space space = space_of(base[lane] + offset);
         // A GPU keeps constants in global memory.
-        if ((space == Space::constant ? Space::global : space) == query.space) within |= lane_bit[lane];
+        if ((space == Space::constant ? Space::global : space) == query.space)
+            within |= lane_bit[lane];
     }
     machine.set(step.results[0], within);
     return &step + 1;

@@ -16,7 +16,8 @@ unsigned take_barrier(Decoder& decoder) {
 }
 
 const Step* run_bssy(Machine& machine, const Step& step) {
-    machine.state().convergence.call_meeting(machine.warp(), step.detail<unsigned>(), machine.active());
+    machine.state().convergence.call_meeting(machine.warp(), step.detail<unsigned>(),
+                                             machine.active());
     return &step + 1;
 }
 
@@ -29,7 +30,8 @@ void decode_bssy(Decoder& decoder) {
 const Step* run_bsync(Machine& machine, const Step& step) {
     WarpState& state = machine.state();
     state.may_yield &= ~machine.active();
-    return state.convergence.arrive(machine.warp(), step.detail<unsigned>(), machine.active(), step.pc)
+    return state.convergence.arrive(machine.warp(), step.detail<unsigned>(), machine.active(),
+                                    step.pc)
                ? &step + 1
                : machine.pause(step);
 }
@@ -61,7 +63,8 @@ const Step* run_save_barrier(Machine& machine, const Step& step) {
 const Step* run_restore_barrier(Machine& machine, const Step& step) {
     Convergence& convergence = machine.state().convergence;
     convergence.leave(step.detail<unsigned>(), machine.active());
-    blend(convergence.tokens(step.detail<unsigned>()), machine.read(step.sources[0]), machine.active());
+    blend(convergence.tokens(step.detail<unsigned>()), machine.read(step.sources[0]),
+          machine.active());
     return &step + 1;
 }
 
@@ -140,17 +143,19 @@ const Step* run_barrier(Machine& machine, const Step& step) {
         }
     }
     warp.block.barriers[number].arrive(warp, machine.active(), mode,
-                                       machine.read(step.sources[1])[lane] >> count_shift, step.pc, false);
+                                       machine.read(step.sources[1])[lane] >> count_shift, step.pc,
+                                       false);
     return machine.pause(step);
 }
 
 void decode_bar(Decoder& decoder) {
     decoder.take("DEFER_BLOCKING");  // The warp stops at its next instruction, not at this one.
-    const auto mode =
-        decoder.take("RED")
-            ? decoder.expect<BarrierMode>(
-                  {{"POPC", BarrierMode::count}, {"AND", BarrierMode::all}, {"OR", BarrierMode::any}})
-            : decoder.expect<BarrierMode>({{"SYNC", BarrierMode::sync}, {"ARV", BarrierMode::arrive}});
+    const auto mode = decoder.take("RED")
+                          ? decoder.expect<BarrierMode>({{"POPC", BarrierMode::count},
+                                                         {"AND", BarrierMode::all},
+                                                         {"OR", BarrierMode::any}})
+                          : decoder.expect<BarrierMode>(
+                                {{"SYNC", BarrierMode::sync}, {"ARV", BarrierMode::arrive}});
     const bool number_varies = decoder.next_is(Kind::general);
     decoder.source();
     // If both vary, one register holds them, with the count in its upper half.

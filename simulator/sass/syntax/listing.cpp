@@ -14,7 +14,8 @@ namespace {
 std::string_view add_instruction(ListedSection* section, std::string_view line) {
     if (section == nullptr) return "an instruction stands outside any section";
     std::uint64_t offset = 0;
-    const auto [end, error] = std::from_chars(line.data() + 2, line.data() + line.size(), offset, 16);
+    const auto [end, error] =
+        std::from_chars(line.data() + 2, line.data() + line.size(), offset, 16);
     const std::string_view rest = line.substr(end - line.data());
     if (error != std::errc{} || !rest.starts_with("*/")) return "an offset is malformed";
     if (offset != section->instructions.size() * instruction_bytes) {

@@ -11,7 +11,7 @@ namespace miscue::simulator::sass {
 inline constexpr std::uint32_t instruction_bytes = 16;
 
 struct ListedSection {
-    std::vector<std::string_view> instructions;  ///< Without offset and semicolon.
+    std::vector<std::string_view> instructions;        ///< Without offset and semicolon.
     std::map<std::string_view, std::uint32_t> labels;  ///< The instruction that each stands before.
 };
 

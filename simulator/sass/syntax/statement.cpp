@@ -152,7 +152,8 @@ private:
         }
         if (accept("desc[")) {
             const Operand descriptor = register_named(word());
-            if (descriptor.kind != Kind::uniform || !accept("]") || !rest_.starts_with('[')) refuse();
+            if (descriptor.kind != Kind::uniform || !accept("]") || !rest_.starts_with('['))
+                refuse();
             operand_.address.descriptor = descriptor.number;
         }
         if (accept("[")) {

@@ -15,15 +15,16 @@ bool is_among(std::string_view name, Names names) {
 
 /// These choose what is done with the operands, and have no say in how they are read.
 constexpr auto computing_suffixes = std::to_array<std::string_view>(
-    {"F",   "LT",  "EQ",  "LE",    "GT",   "NE",    "GE",  "NUM", "NAN",  "LTU",     "EQU",
-     "LEU", "GTU", "NEU", "GEU",   "T",    "AND",   "OR",  "XOR", "RM",   "RP",      "RZ",
-     "FTZ", "SAT", "NTZ", "FLOOR", "CEIL", "TRUNC", "BF",  "W",   "RELU", "XORSIGN", "SATFINITE",
-     "M2",  "M4",  "M8",  "D2",    "D4",   "D8",    "H_AND", "RCP", "RSQ", "SQRT", "SIN", "COS", "EX2", "LG2", "TANH"});
+    {"F",    "LT",      "EQ",        "LE",  "GT",  "NE",    "GE",   "NUM",   "NAN", "LTU",
+     "EQU",  "LEU",     "GTU",       "NEU", "GEU", "T",     "AND",  "OR",    "XOR", "RM",
+     "RP",   "RZ",      "FTZ",       "SAT", "NTZ", "FLOOR", "CEIL", "TRUNC", "BF",  "W",
+     "RELU", "XORSIGN", "SATFINITE", "M2",  "M4",  "M8",    "D2",   "D4",    "D8",  "H_AND",
+     "RCP",  "RSQ",     "SQRT",      "SIN", "COS", "EX2",   "LG2",  "TANH"});
 
 /// The order, scope and caching of an access, which do not change what one thread sees.
-constexpr auto ordering_suffixes = std::to_array<std::string_view>(
-    {"STRONG", "CONSTANT", "CTA", "SM", "GPU", "SYS", "EF", "EL", "LU", "EU", "NA", "LTC64B",
-     "LTC128B", "LTC256B"});
+constexpr auto ordering_suffixes =
+    std::to_array<std::string_view>({"STRONG", "CONSTANT", "CTA", "SM", "GPU", "SYS", "EF", "EL",
+                                     "LU", "EU", "NA", "LTC64B", "LTC128B", "LTC256B"});
 
 std::string kind_text(const Operand& operand) {
     const AddressTerms& terms = operand.address;
@@ -50,7 +51,8 @@ std::string kind_text(const Operand& operand) {
 }
 
 std::string operand_text(const Operand& operand) {
-    const bool is_truth = operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
+    const bool is_truth =
+        operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
     std::string text;
     if (operand.negated) text += '-';
     if (operand.inverted) text += is_truth ? '!' : '~';
@@ -76,9 +78,8 @@ constexpr std::string_view witnessed_table =
 }  // namespace
 
 std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& arch) {
-    const bool accesses =
-        std::ranges::find(statement.operands, Kind::memory, &Operand::kind) !=
-        statement.operands.end();
+    const bool accesses = std::ranges::find(statement.operands, Kind::memory, &Operand::kind) !=
+                          statement.operands.end();
     const std::string opcode = respelt(statement.opcode, arch);
     std::string mnemonic = opcode;
     std::string layout = opcode;

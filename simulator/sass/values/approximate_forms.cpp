@@ -21,7 +21,7 @@ Bits landed(Format format, const Estimate& estimate, Approximation where) {
 
 /// The unit takes an angle in turns.
 double angle_of(double turns) {
-    return 2 * std::numbers::pi * (turns - std::round(turns));
+    return 2 * std::numbers::pi * std::remainder(turns, 1.0);
 }
 
 Estimate sine(double turns) {
@@ -89,7 +89,11 @@ void decode_mufu(Decoder& decoder) {
         handler = serial<on_half<estimates::tanh_half>>();
     }
     decoder.result();
-    half.shift = take_real_source(decoder, half.type);
+    if (half.type == Real::f32) {
+        decoder.float_source();
+    } else {
+        half.shift = take_real_source(decoder, half.type);
+    }
     decoder.emit(handler, half);
 }
 

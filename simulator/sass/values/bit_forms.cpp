@@ -97,12 +97,14 @@ U32 window(U32 low, U32 high, U32 fill, U32 start) {
 
 U32 shift_right(U32 low, U32 amount, U32 high, Funnel how) {
     const U32 fill = static_cast<U32>(static_cast<S32>(high) >> 31) & how.sign_mask;
-    return window(low, high, fill, 32 + how.takes_high + std::min(amount & how.amount_mask, how.most));
+    return window(low, high, fill,
+                  32 + how.takes_high + std::min(amount & how.amount_mask, how.most));
 }
 
 U32 shift_left(U32 low, U32 amount, U32 high, Funnel how) {
     const U32 start = 32 + how.takes_high;
-    return window(low, high, 0, start - std::min(std::min(amount & how.amount_mask, how.most), start));
+    return window(low, high, 0,
+                  start - std::min(std::min(amount & how.amount_mask, how.most), start));
 }
 
 void decode_shf(Decoder& decoder) {

@@ -30,7 +30,7 @@ inline std::uint8_t take_real_source(Decoder& decoder, Real type) {
     const unsigned bits = bits_of(type);
     const std::uint8_t shift =
         bits == 16 ? decoder.selector<std::uint8_t>({{"", 0}, {"H1", 16}}) : 0;
-    decoder.float_source(bits == 64 ? 2 : 1, bits == 16 ? shift + 15 : 31);
+    decoder.payload_source(format_of(type), shift);
     if (bits != 64) decoder.add_source(row::zero);
     return shift;
 }

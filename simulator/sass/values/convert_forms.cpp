@@ -21,7 +21,7 @@ struct Conversion {
 
     [[nodiscard]] Bits source(U64 word) const {
         const Bits bits = word >> shift & low_bits<Bits>(bits_of(from));
-        return flushes && from == Real::f32 ? math::f32.flushed(bits) : bits;
+        return flushes ? format_of(from).flushed(bits) : bits;
     }
 };
 
@@ -54,8 +54,8 @@ Bits nan_from(const Conversion& how, Bits nan) {
 U64 converted(U64 word, Conversion how) {
     const Bits a = how.source(word);
     if (format_of(how.from).is_nan(a)) return nan_from(how, a);
-    return math::convert(format_of(how.to), format_of(how.from), a,
-                         {how.rounding, how.flushes && how.to == Real::f32});
+    const Bits result = math::convert(format_of(how.to), format_of(how.from), a, {how.rounding});
+    return how.flushes ? format_of(how.to).flushed(result) : result;
 }
 
 void decode_f2f(Decoder& decoder) {
@@ -85,13 +85,15 @@ void decode_frnd(Decoder& decoder) {
 
 U64 integer_from(U64 word, Conversion how) {
     const Bits a = how.source(word);
-    if (format_of(how.from).is_nan(a)) return how.nan_is_zero ? 0 : U64{1} << (how.integer.bits - 1);
+    if (format_of(how.from).is_nan(a))
+        return how.nan_is_zero ? 0 : U64{1} << (how.integer.bits - 1);
     return math::to_integer(how.integer, format_of(how.from), a, how.rounding);
 }
 
 /// The usual case, kept apart to be vectorised.
 U32 word_from_single(float a, Conversion how) {
-    const double value = math::host::round_to_integral(flushed(a, how.flushes ? ~0U : 0), how.rounding);
+    const double value =
+        math::host::round_to_integral(flushed(a, how.flushes ? ~0U : 0), how.rounding);
     const double lowest = how.integer.is_signed ? -0x1p31 : 0;
     const double highest = lowest + (0x1p32 - 1);
     const double clamped = value < lowest ? lowest : value > highest ? highest : value;
@@ -177,7 +179,8 @@ struct Packing {
     /// Converts the element in the low bits.
     [[nodiscard]] U32 of(U32 word) const {
         const Format result = format(to);
-        const Bits a = math::convert(result, format(from), word & low_bits(width(from)), {rounding});
+        const Bits a =
+            math::convert(result, format(from), word & low_bits(width(from)), {rounding});
         if (result.is_nan(a)) return static_cast<U32>(a);
         if (rectifies && result.is_negative(a)) return 0;
         return static_cast<U32>(stays_finite && result.is_infinite(a) ? a - 1 : a);
@@ -214,13 +217,16 @@ void decode_f2fp(Decoder& decoder) {
         unsigned from_width;
         unsigned to_width;
     };
-    const auto layout = decoder.expect<Layout>({{"PACK_AB", {serial<packed>(), 2, 32, 16}},
-                                                {"PACK_AB_MERGE_C", {serial<packed>(), 3, 32, 8}},
-                                                {"PACK_B", {serial<packed_alone>(), 1, 32, 19}},
-                                                {"MERGE_C", {serial<merged>(), 2, 32, 16}},
-                                                {"UNPACK_B", {serial<repacked>(), 1, 8, 16}},
-                                                {"UNPACK_B_MERGE_C", {serial<repacked>(), 2, 16, 8}}});
-    if (layout.from_width != Packing::width(how.from) || layout.to_width != Packing::width(how.to)) {
+    const auto layout =
+        decoder.expect<Layout>({{"PACK_AB", {serial<packed>(), 2, 32, 16}},
+                                {"PACK_AB_MERGE_C", {serial<packed>(), 3, 32, 8}},
+                                {"PACK_B", {serial<packed_alone>(), 1, 32, 19}},
+                                {"MERGE_C", {serial<merged>(), 2, 32, 16}},
+                                {"UNPACK_B", {serial<repacked>(), 1, 8, 16}},
+                                {"UNPACK_B_MERGE_C", {serial<repacked>(), 2, 16, 8}}});
+    if (layout.from_width != Packing::width(how.from) ||
+        layout.to_width != Packing::width(how.to) ||
+        (how.to == Short::bf16 && how.from != Short::f32)) {
         throw NotModelled{"this pair of types"};
     }
     decoder.result();

@@ -119,7 +119,7 @@ template <auto plain, auto general, int sources>
 void decode_double(Decoder& decoder) {
     const Arithmetic how{take_rounding(decoder)};
     decoder.result(2);
-    for (int source = 0; source < sources; ++source) decoder.float_source(2);
+    for (int source = 0; source < sources; ++source) decoder.payload_source(math::f64);
     decoder.emit(how.is_plain() ? vectorised<plain>() : serial<general>(), how);
 }
 
@@ -142,8 +142,9 @@ U32 compare_to_word(float a, float b, bool predicate, FloatComparison how) {
 }
 
 void take_pair_and_predicate(Decoder& decoder, unsigned words) {
-    decoder.float_source(words);
-    decoder.float_source(words);
+    for (int source = 0; source < 2; ++source) {
+        words == 2 ? decoder.payload_source(math::f64) : decoder.float_source();
+    }
     decoder.predicate_source();
 }
 
@@ -172,9 +173,9 @@ template <bool is_min>
 std::tuple<bool, bool> rank_doubles(U64 a, U64 b, bool predicate, Comparison how) {
     const bool a_is_nan = math::f64.is_nan(a);
     const bool b_is_nan = math::f64.is_nan(b);
-    const bool wins = is_min ? is_below(math::f64, a, b) : is_below(math::f64, b, a);
+    const bool wins = is_below(math::f64, b, a) != is_min;
     return {how.joined(!a_is_nan && (b_is_nan || wins) ? 1 : 0, predicate) != 0,
-            how.joined(a_is_nan && b_is_nan ? 1 : 0, predicate) != 0};
+            a_is_nan && b_is_nan};
 }
 
 void decode_dsetp(Decoder& decoder) {

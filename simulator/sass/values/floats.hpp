@@ -15,7 +15,8 @@ using math::Rounding;
 
 inline Rounding take_rounding(Decoder& decoder) {
     return decoder
-        .take<Rounding>({{"RM", Rounding::down}, {"RP", Rounding::up}, {"RZ", Rounding::toward_zero}})
+        .take<Rounding>(
+            {{"RM", Rounding::down}, {"RP", Rounding::up}, {"RZ", Rounding::toward_zero}})
         .value_or(Rounding::nearest_even);
 }
 

@@ -26,7 +26,8 @@ struct Pairs {
 };
 
 Pairs take_pairs(Decoder& decoder) {
-    return {decoder.take("BF16_V2"), decoder.take("FTZ")};
+    const bool is_brain = decoder.take("BF16_V2");
+    return {is_brain, !is_brain && decoder.take("FTZ")};
 }
 
 template <class Function, class... Sources>
@@ -38,8 +39,9 @@ template <const Format& format>
 U32 plain_fused(U32 a, U32 b, U32 c) {
     using namespace math::host;
     const auto one = [](U32 x, U32 y, U32 z) {
-        return to_half<format>(narrow_to_odd(fma_to_odd(
-            from_half<format>(x), from_half<format>(y), from_half<format>(z), Rounding::nearest_even)));
+        return to_half<format>(
+            narrow_to_odd(fma_to_odd(from_half<format>(x), from_half<format>(y),
+                                     from_half<format>(z), Rounding::nearest_even)));
     };
     return for_both(one, a, b, c);
 }
@@ -56,7 +58,7 @@ U32 fused(U32 a, U32 b, U32 c, Pairs how) {
 }
 
 void emit_fused(Decoder& decoder, Pairs how) {
-    how.saturates = decoder.take("SAT");
+    how.saturates = !how.is_brain && decoder.take("SAT");
     if (how.flushes || how.saturates || how.rectifies) return decoder.emit(serial<fused>(), how);
     decoder.emit(how.is_brain ? vectorised<plain_fused<math::bf16>>()
                               : vectorised<plain_fused<math::f16>>());
@@ -72,18 +74,22 @@ void decode_hfma2(Decoder& decoder) {
 }
 
 template <bool saturates>
-U32 sum_as_single(U32 a, U32 b) {
-    const float sum = math::host::from_half<math::f16>(a) + math::host::from_half<math::f16>(b);
-    return result_bits(saturates ? saturated(sum) : sum);
+U32 widened(U32 a) {
+    const float value = math::host::from_half<math::f16>(a);
+    return result_bits(saturates ? saturated(value) : value);
+}
+
+/// A GPU takes `HADD2.F32` only as a conversion, with `-RZ` to add.
+void decode_widening(Decoder& decoder) {
+    decoder.expect_negative_zero();
+    decoder.half_source();
+    decoder.emit(decoder.take("SAT") ? serial<widened<true>>() : vectorised<widened<false>>());
 }
 
 void decode_hadd2(Decoder& decoder) {
     decoder.result();
+    if (decoder.take("F32")) return decode_widening(decoder);
     decoder.half_source();
-    if (decoder.take("F32")) {
-        decoder.half_source();
-        return decoder.emit(decoder.take("SAT") ? serial<sum_as_single<true>>() : vectorised<sum_as_single<false>>());
-    }
     const Pairs how = take_pairs(decoder);
     decoder.add_source(decoder.literal(static_cast<U32>(how.format().one()) * 0x1'0001));
     decoder.half_source();
@@ -167,6 +173,7 @@ void decode_extreme(Decoder& decoder) {
     const Pairs pairs{decoder.take("BF16_V2")};
     const HalfExtreme how{pairs, take_extreme(decoder)};
     if (sources == 3 && how.extreme.xors_signs) throw NotModelled{"the suffix `.XORSIGN`"};
+    if (pairs.is_brain && how.extreme.flushes) throw NotModelled{"the suffix `.FTZ`"};
     decoder.result();
     take_extreme_sources(decoder, how.extreme, [&] { decoder.half_source(); });
     if (sources == 3) decoder.half_source();

@@ -97,7 +97,8 @@ void decode_imad(Decoder& decoder) {
     if (!is_wide) {
         decoder.emit(extends ? vectorised<multiply_add_carry>() : vectorised<multiply_add>(), sign);
     } else if (!carries && sign.flip == 0) {
-        decoder.emit(is_unsigned ? vectorised<multiply_wide<U32>>() : vectorised<multiply_wide<S32>>());
+        decoder.emit(is_unsigned ? vectorised<multiply_wide<U32>>()
+                                 : vectorised<multiply_wide<S32>>());
     } else {
         decoder.emit(is_unsigned ? vectorised<multiply_wide_carrying<U32>>()
                                  : vectorised<multiply_wide_carrying<S32>>(),
@@ -133,7 +134,7 @@ void decode_lea(Decoder& decoder) {
     sum.set(1, decoder.signed_source(1, extends));
     if (is_high && !fills_with_sign) decoder.source();
     sum.shift = decoder.integer();
-    if (sum.shift > 31) decoder.refuse_operand();
+    if (sum.shift > 31 || (fills_with_sign && sum.flips[0] != 0)) decoder.refuse_operand();
     extends ? decoder.predicate_source() : decoder.add_source(truth::never);
     decoder.emit(fills_with_sign ? vectorised<shift_add_extended>()
                  : is_high       ? vectorised<shift_add_high>()
@@ -157,7 +158,8 @@ std::tuple<bool, bool> compare(U32 a, U32 b, bool predicate, IntegerComparison h
 /// For the high words of a wider number. Where they are equal, the low words' answer holds.
 std::tuple<bool, bool> compare_extended(U32 a, U32 b, bool predicate, bool low,
                                         IntegerComparison how) {
-    return how.comparison.both(a == b ? as_word(low) : how.of(a, b), predicate);
+    const bool is_settled = how.comparison.accepted % 15 == 0;  // `.F` and `.T`
+    return how.comparison.both(a == b && !is_settled ? as_word(low) : how.of(a, b), predicate);
 }
 
 void decode_isetp(Decoder& decoder) {

@@ -99,14 +99,13 @@ void decode_r2p(Decoder& decoder) {
 
 void decode_ldc(Decoder& decoder) {
     using Size = std::pair<std::uint8_t, bool>;
-    const auto [size, is_signed] =
-        decoder
-            .take<Size>({{"U8", {1, false}},
-                         {"S8", {1, true}},
-                         {"U16", {2, false}},
-                         {"S16", {2, true}},
-                         {"64", {8, false}}})
-            .value_or(Size{4, false});
+    const auto [size, is_signed] = decoder
+                                       .take<Size>({{"U8", {1, false}},
+                                                    {"S8", {1, true}},
+                                                    {"U16", {2, false}},
+                                                    {"S16", {2, true}},
+                                                    {"64", {8, false}}})
+                                       .value_or(Size{4, false});
     decoder.result(size == 8 ? 2 : 1);
     ConstantRead read = decoder.constant_read();
     read.size = size;

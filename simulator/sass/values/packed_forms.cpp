@@ -32,7 +32,7 @@ struct Element {
 struct Extremes {
     Element element;
     bool rectifies = false;
-    Sign first;   ///< Of the terms of a sum.
+    Sign first;  ///< Of the terms of a sum.
     Sign second;
 };
 
@@ -40,7 +40,7 @@ Extremes take_extremes(Decoder& decoder) {
     const Element element =
         decoder.take<Element>({{"U32", {32, false}}, {"S16x2", {16, true}}, {"U16x2", {16, false}}})
             .value_or(Element{});
-    return {element, decoder.take("RELU")};
+    return {element, element.is_signed && decoder.take("RELU")};
 }
 
 U32 extreme(U32 a, U32 b, bool is_min, Extremes how) {
@@ -58,14 +58,11 @@ U32 extreme_of_words(U32 a, U32 b, bool is_min, Extremes how) {
     return (((a ^ bias) < (b ^ bias) ? 1U : 0U) ^ (is_min ? 0U : 1U)) != 0 ? a : b;
 }
 
-/// Also tells whether the low and the high element of `a` were taken.
+/// Also tells whether the low and the high element of the result are those of `a`.
 std::tuple<U32, bool, bool> extreme_telling(U32 a, U32 b, bool is_min, Extremes how) {
-    const auto takes_a = [&](unsigned index) {
-        const S64 x = how.element.of(a, index);
-        const S64 y = how.element.of(b, index);
-        return is_min ? x <= y : x >= y;
-    };
-    return {extreme(a, b, is_min, how), takes_a(0), how.element.bits == 16 && takes_a(1)};
+    const U32 result = extreme(a, b, is_min, how);
+    const unsigned last = 32 / how.element.bits - 1;
+    return {result, how.element.of(result ^ a, 0) == 0, how.element.of(result ^ a, last) == 0};
 }
 
 void decode_extreme(Decoder& decoder) {
@@ -107,8 +104,9 @@ U32 sum_of_words(U32 a, U32 b, Extremes how) {
 
 U32 sum(U32 a, U32 b, Extremes how) {
     const unsigned bits = how.element.bits;
-    return how.element.each(
-        [&](unsigned index) { return sum_of_words(a >> (index * bits), b >> (index * bits), how); });
+    return how.element.each([&](unsigned index) {
+        return sum_of_words(a >> (index * bits), b >> (index * bits), how);
+    });
 }
 
 void decode_viadd(Decoder& decoder) {

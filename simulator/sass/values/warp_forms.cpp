@@ -11,8 +11,9 @@ namespace {
 
 const Step* run_shuffle(Machine& machine, const Step& step) {
     Words from;
-    const LaneMask in_range = shuffle_sources(step.detail<Collective>(), machine.read(step.sources[1]),
-                                              machine.read(step.sources[2]), from);
+    const LaneMask in_range =
+        shuffle_sources(step.detail<Collective>(), machine.read(step.sources[1]),
+                        machine.read(step.sources[2]), from);
     const Words& values = machine.read(step.sources[0]);
     const LaneMask active = machine.active();
     Words results;
@@ -75,7 +76,8 @@ const Step* run_match(Machine& machine, const Step& step) {
 void decode_match(Decoder& decoder) {
     const auto mode = decoder.expect<Collective>(
         {{"ALL", Collective::match_all}, {"ANY", Collective::match_any}});
-    mode == Collective::match_all ? decoder.predicate_result() : decoder.add_result(truth::discarded);
+    mode == Collective::match_all ? decoder.predicate_result()
+                                  : decoder.add_result(truth::discarded);
     decoder.result();
     decoder.source(decoder.take("U64") ? 2 : 1);
     decoder.add_source(row::zero);
@@ -107,7 +109,8 @@ void decode_redux(Decoder& decoder) {
 const Step* run_to_uniform(Machine& machine, const Step& step) {
     const Words& values = machine.read(step.sources[0]);
     const U32 value = values[first_lane(machine.active())];
-    if (step.results[0] != truth::discarded) machine.set(step.results[0], ~lanes_equal(values, value));
+    if (step.results[0] != truth::discarded)
+        machine.set(step.results[0], ~lanes_equal(values, value));
     machine.broadcast(step.results[1], value);
     return &step + 1;
 }
@@ -122,7 +125,7 @@ void decode_r2ur(Decoder& decoder) {
 const Step* run_election(Machine& machine, const Step& step) {
     const LaneMask candidates = machine.holds(step.sources[0]) & machine.active();
     machine.set(step.results[0], candidates & -candidates);
-    machine.broadcast(step.results[1], candidates != 0 ? first_lane(candidates) : 0);
+    machine.broadcast(step.results[1], candidates != 0 ? first_lane(candidates) : ~0U);
     return &step + 1;
 }
 

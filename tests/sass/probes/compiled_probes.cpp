@@ -21,14 +21,16 @@ Replayed replay_compiled(const Tools& tools, std::span<const conformance::Probe>
     }
     if (chosen.empty()) return {};
     const TempFolder folder;
-    write_file(folder.path() / "probes.ptx", module_text(chosen, record.arch, conformance::Machine::gpu));
-    const ProcessResult ptxas = run_process(
-        {{tools.ptxas, "-arch", record.arch, std::string(level), "probes.ptx", "-o", "probes.cubin"},
-         folder.path()},
-        Seconds(600));
+    write_file(folder.path() / "probes.ptx",
+               module_text(chosen, record.arch, conformance::Machine::gpu));
+    const ProcessResult ptxas = run_process({{tools.ptxas, "-arch", record.arch, std::string(level),
+                                              "probes.ptx", "-o", "probes.cubin"},
+                                             folder.path()},
+                                            Seconds(600));
     if (!ptxas.succeeded()) throw SetupError("ptxas refuses the probes: " + ptxas.output);
     const std::string cubin = read_file(folder.path() / "probes.cubin");
-    const auto module = simulator::sass::load_module(cubin, Disassembler(tools.nvdisasm).listing(cubin));
+    const auto module =
+        simulator::sass::load_module(cubin, Disassembler(tools.nvdisasm).listing(cubin));
 
     Replayed replayed;
     for (std::size_t index = 0; index < chosen.size(); ++index) {
@@ -39,7 +41,8 @@ Replayed replay_compiled(const Tools& tools, std::span<const conformance::Probe>
         const Outcome& outcome = simulation.outcome;
         if (outcome.ending != Ending::finished) {
             replayed.troubles.push_back(fmt::format("{}: {}", probe.name, outcome.message));
-        } else if (digest_of_results(probe, conformance::results_of(outcome)) != record.entries.at(probe.name)) {
+        } else if (digest_of_results(probe, conformance::results_of(outcome)) !=
+                   record.entries.at(probe.name)) {
             replayed.troubles.push_back(probe.name + ": the results differ from the GPU's");
         } else {
             replayed.forms.merge(simulation.forms);

@@ -45,9 +45,10 @@ bool is_listed(std::string_view opcode, std::string_view opcodes) {
 std::string coincidences(const Statement& statement) {
     std::string pattern;
     for (const sass::Operand& operand : statement.operands) {
-        const auto first = std::ranges::find_if(statement.operands, [&](const sass::Operand& other) {
-            return other.kind == operand.kind && other.number == operand.number;
-        });
+        const auto first =
+            std::ranges::find_if(statement.operands, [&](const sass::Operand& other) {
+                return other.kind == operand.kind && other.number == operand.number;
+            });
         const bool is_zero = operand.number >= sass::zero_uniform;
         const bool is_register = operand.kind == Kind::general || operand.kind == Kind::uniform;
         pattern += !is_register ? '.' : is_zero ? 'z' : &*first != &operand ? '=' : 'r';
@@ -125,7 +126,7 @@ public:
             for (const std::string& trait : traits) {
                 is_new |= !traits_.contains(trait) && !promised.contains(trait);
             }
-            if (!is_new || !is_modelled(candidate, traits)) return true;
+            if (!is_new || !harness_.is_modelled(candidate)) return true;
             promised.insert(traits.begin(), traits.end());
             return false;
         });
@@ -141,8 +142,9 @@ public:
             const Words traits = traits_in(instruction);
             if (traits.empty()) continue;
             const Statement statement = *parsed(instruction.text);
-            const std::string kind = traits.back().substr(0, traits.back().find('#')) + coincidences(statement);
-            if (!seen.contains(kind) && is_modelled(instruction, traits) && take(instruction)) {
+            const std::string kind =
+                traits.back().substr(0, traits.back().find('#')) + coincidences(statement);
+            if (!seen.contains(kind) && harness_.is_modelled(instruction) && take(instruction)) {
                 seen.insert(kind);
             }
         }
@@ -164,7 +166,8 @@ public:
                 add(probe.encoding.with(field::guard, 6));
             }
             const auto is_unvaried = [&](const std::string& trait) {
-                return (trait.ends_with(":int") || trait.ends_with(":real")) && varied.insert(trait).second;
+                return (trait.ends_with(":int") || trait.ends_with(":real")) &&
+                       varied.insert(trait).second;
             };
             if (std::ranges::count_if(traits, is_unvaried) == 0) continue;
             for (const Field place : {field::literal, Field{32, 6}, Field{40, 13}, Field{53, 5},
@@ -178,7 +181,8 @@ public:
         spell(nvdisasm_, variants);
         for (std::size_t index = 0; index < variants.size(); ++index) {
             const Spelt& variant = variants[index];
-            if (traits_in(variant) == wanted[index] && has_aligned_registers(variant)) take(variant);
+            if (traits_in(variant) == wanted[index] && has_aligned_registers(variant))
+                take(variant);
         }
     }
 
@@ -189,13 +193,6 @@ private:
         return std::ranges::all_of(registers_in(instruction), [](unsigned number) {
             return number % 2 == 0 || number >= sass::zero_uniform;
         });
-    }
-
-    /// Asks the simulator's decoder, once for each combination of traits.
-    bool is_modelled(const Spelt& instruction, const Words& traits) {
-        const auto [known, is_new] = modelled_.try_emplace(join(traits, " "));
-        if (is_new) known->second = harness_.is_modelled(instruction);
-        return known->second;
     }
 
     bool take(Spelt probe) {
@@ -226,8 +223,12 @@ private:
             for (const auto& [place, value] : distinct_operands) {
                 const Spelt& tried = *trial++;
                 const bool is_constant = place.start == field::constant.start;
-                if (is_constant ? !has_constant : place.start == 32 && (has_literal || has_constant)) continue;
-                if (tried.text == result.text || traits_in(tried) != traits) continue;
+                if (is_constant ? !has_constant
+                                : place.start == 32 && (has_literal || has_constant))
+                    continue;
+                if (tried.text == result.text || traits_in(tried) != traits ||
+                    !harness_.is_modelled(tried))
+                    continue;
                 // A predicate's field may be part of a register's.
                 if (place.width == 3 && registers_in(tried) != registers_in(result)) continue;
                 result.encoding = result.encoding.with(place, value);
@@ -235,7 +236,8 @@ private:
         }
         spell(nvdisasm_, results);
         for (std::size_t index = 0; index < results.size(); ++index) {
-            if (traits_in(results[index]) == traits_in(candidates[index])) candidates[index] = results[index];
+            if (traits_in(results[index]) == traits_in(candidates[index]))
+                candidates[index] = results[index];
         }
     }
 
@@ -243,7 +245,6 @@ private:
     fs::path nvdisasm_;
     std::set<std::string> traits_;
     std::set<std::string> texts_;
-    std::map<std::string, bool> modelled_;
 };
 
 /// A few of each combination of the bits that are no register's number.
@@ -254,12 +255,14 @@ std::vector<Spelt> compiled_instructions(const std::vector<fs::path>& cubins) {
         const std::string file = read_file(path);
         for (const sass::Section& section : sass::read_cubin(file).sections) {
             if (!section.name.starts_with(".text.")) continue;
-            for (std::size_t offset = 0; offset < section.bytes.size(); offset += sizeof(Encoding)) {
+            for (std::size_t offset = 0; offset < section.bytes.size();
+                 offset += sizeof(Encoding)) {
                 const Encoding encoding = sass::record_at<Encoding>(section.bytes, offset)
                                               .with(field::guard, unguarded)
                                               .scheduled(false);
                 Encoding kind = encoding.with({40, 20}, 0);
-                for (const Field place : {field::result, field::first, field::second, field::third}) {
+                for (const Field place :
+                     {field::result, field::first, field::second, field::third}) {
                     kind = kind.with(place, encoding.get(place) == sass::zero_register ? 1 : 0);
                 }
                 if (++counts[kind.bits] <= 3) instructions.push_back({encoding});
@@ -284,7 +287,8 @@ std::vector<Spelt> discover(const Harness& harness, const fs::path& nvdisasm,
     generation.insert(generation.end(), known.begin(), known.end());
     while (!generation.empty()) {
         std::vector<Spelt> mutants;
-        for (const Spelt& parent : generation) add_mutants(mutants, parent.encoding.scheduled(false));
+        for (const Spelt& parent : generation)
+            add_mutants(mutants, parent.encoding.scheduled(false));
         generation = explorer.take_new(std::move(mutants));
         fmt::print(stderr, "{} probes\n", explorer.probes.size());
     }

@@ -27,6 +27,7 @@ inline constexpr Field predicate_source{87, 3};
 inline constexpr Field third_predicate{68, 3};
 inline constexpr Field has_uniform{91, 1};
 inline constexpr Field schedule{105, 23};
+inline constexpr Field result_scoreboard{110, 3};
 }  // namespace field
 
 struct Encoding {

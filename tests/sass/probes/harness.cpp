@@ -22,6 +22,7 @@ constexpr unsigned thread = first_harness_register;
 constexpr unsigned spare = thread + 1;
 constexpr unsigned pointer = thread + 2;
 constexpr unsigned descriptor = 60;
+constexpr unsigned no_scoreboard = 7;
 
 /// It keeps more values alive than a probe has registers, and so is long enough too.
 std::string roomy_kernel() {
@@ -30,7 +31,8 @@ std::string roomy_kernel() {
     std::string stores;
     for (int index = 0; index < values; ++index) {
         loads += fmt::format("ld.volatile.global.b32 %r{}, [%d+{}];\n", index, 4 * index);
-        stores += fmt::format("st.volatile.global.b32 [%d+{}], %r{};\n", 4 * index, values - 1 - index);
+        stores +=
+            fmt::format("st.volatile.global.b32 [%d+{}], %r{};\n", 4 * index, values - 1 - index);
     }
     return fmt::format(
         ".version 8.0\n.target sm_90\n.address_size 64\n"
@@ -62,8 +64,9 @@ public:
             "LDG.E R{}, {}", to, address(index));
         if (slot.kind == Kind::general) return;
         if (slot.kind == Kind::uniform) {
-            return add(fixed(0xe'0000, 0x72ca).with(field::result, slot.number).with(field::first, spare),
-                       "R2UR UR{}, R{}", slot.number, spare);
+            return add(
+                fixed(0xe'0000, 0x72ca).with(field::result, slot.number).with(field::first, spare),
+                "R2UR UR{}, R{}", slot.number, spare);
         }
         add(fixed(0, 0x7f'0000'7804).with(field::first, spare), "R2P PR, R{}, 0x7f", spare);
         for (unsigned number = 0; slot.kind == Kind::uniform_predicate && number < 7; ++number) {
@@ -82,16 +85,20 @@ public:
                 "PLOP3.LUT P{0}, PT, PT, PT, UP{0}, 0x80, 0x0", number);
         }
         if (slot.kind == Kind::uniform) {
-            add(fixed(0x0800'0f00, 0x7c02).with(field::result, spare).with(field::second, slot.number),
+            add(fixed(0x0800'0f00, 0x7c02)
+                    .with(field::result, spare)
+                    .with(field::second, slot.number),
                 "MOV R{}, UR{}", spare, slot.number);
         } else if (slot.kind != Kind::general) {
-            add(fixed(0, 0x7f'ff00'7803).with(field::result, spare), "P2R R{}, PR, RZ, 0x7f", spare);
+            add(fixed(0, 0x7f'ff00'7803).with(field::result, spare), "P2R R{}, PR, RZ, 0x7f",
+                spare);
         }
         const unsigned from = slot.kind == Kind::general ? slot.number : spare;
         add(access(0x7986, index)
                 .with(field::second, from)
                 .with(field::third, descriptor)
-                .with(field::predicate_result, 0),
+                .with(field::predicate_result, 0)
+                .with(field::result_scoreboard, no_scoreboard),
             "STG.E {}, R{}", address(index), from);
     }
 
@@ -116,7 +123,9 @@ private:
             .with(field::third, sum);
     }
     static Encoding access(std::uint64_t opcode, std::size_t index) {
-        return varying(0x0c1e'1900, opcode).with(field::first, pointer).with(field::offset, 4 * index);
+        return varying(0x0c1e'1900, opcode)
+            .with(field::first, pointer)
+            .with(field::offset, 4 * index);
     }
     static std::string address(std::size_t index) {
         return fmt::format("desc[UR{}][R{}.64{}]", descriptor, pointer,
@@ -158,7 +167,8 @@ void Harness::splice(ProbeKernel& kernel, std::vector<Spelt> code) const {
     code.resize(room_, {no_operation, "NOP"});
     for (std::size_t index = 0; index < room_; ++index) {
         const auto& [encoding, text] = code[index];
-        std::memcpy(&kernel.cubin[code_offset_ + index * sizeof encoding], &encoding, sizeof encoding);
+        std::memcpy(&kernel.cubin[code_offset_ + index * sizeof encoding], &encoding,
+                    sizeof encoding);
         kernel.listing += fmt::format("/*{:04x}*/ {} ;\n", index * sizeof encoding, text);
     }
 }
@@ -178,7 +188,8 @@ ProbeKernel Harness::kernel_for(const Spelt& probe) const {
     Writer writer;
     writer.prologue(4 * operands.slots.size());
     // The uniform predicates pass through the others, so they are set first and fetched last.
-    for (std::size_t index = operands.slots.size(); index-- > 0;) writer.load(operands.slots[index], index);
+    for (std::size_t index = operands.slots.size(); index-- > 0;)
+        writer.load(operands.slots[index], index);
     writer.pause();
     writer.code.push_back(probe);
     writer.pause();
@@ -192,7 +203,8 @@ ProbeKernel Harness::kernel_for(const Spelt& probe) const {
     launch.grid = {static_cast<std::uint32_t>(operands.threads() / block_threads)};
     const std::uint64_t address =
         add_allocation(launch.memory, "words", bytes_of(std::span(operands.words)));
-    launch.arguments = {bytes_of(std::span(&address, 1)), bytes_of(std::span(&operands.constant, 1))};
+    launch.arguments = {bytes_of(std::span(&address, 1)),
+                        bytes_of(std::span(&operands.constant, 1))};
     return kernel;
 }
 
@@ -215,8 +227,9 @@ bool fits_harness(const Statement& statement) {
 }
 
 Outcome simulate_probe(const ProbeKernel& kernel, simulator::Variation variation) {
-    return sass::simulate(*sass::load_module(kernel.cubin, kernel.listing), kernel.launch,
-                          {.options = {.check = false, .variation = variation}, .trusts_model = true})
+    return sass::simulate(
+               *sass::load_module(kernel.cubin, kernel.listing), kernel.launch,
+               {.options = {.check = false, .variation = variation}, .trusts_model = true})
         .outcome;
 }
 

@@ -78,11 +78,14 @@ public:
         const std::vector<Slot> named = registers_of(statement_);
         for (const Slot& slot : named) add_slots(slot);
         operands_.slots.push_back({Kind::predicate});
-        const auto kinds = std::ranges::count(statement_.operands, Kind::uniform_predicate, &Operand::kind);
+        const auto kinds =
+            std::ranges::count(statement_.operands, Kind::uniform_predicate, &Operand::kind);
         if (kinds != 0 || is_uniform_) operands_.slots.push_back({Kind::uniform_predicate});
         operands_.words.resize(sets_ * (is_uniform_ ? lanes : 1) * operands_.slots.size());
         for (const Slot& slot : operands_.slots) {
-            fill_slot(slot, [&](std::size_t set) { return scramble(slot.number + 64 * unsigned(slot.kind), set); });
+            fill_slot(slot, [&](std::size_t set) {
+                return scramble(slot.number + 64 * unsigned(slot.kind), set);
+            });
         }
         const std::size_t first = !named.empty() && writes_register(statement_) ? 1 : 0;
         for (std::size_t index = first; index < named.size(); ++index) {
@@ -138,8 +141,10 @@ private:
         const bool takes_high_word = has_suffix(statement_, {"RCP64H", "RSQ64H"});
         fill_slot(slot, [&](std::size_t set) {
             // Counts of bits and lanes are small.
-            const bool is_small = type_ == Type::u32 && set >= sets_ / 2 && scramble(index, set) % 4 == 0;
-            return is_small ? scramble(index + 8, set) % 70 : column[set] >> (takes_high_word ? 32 : 0);
+            const bool is_small =
+                type_ == Type::u32 && set >= sets_ / 2 && scramble(index, set) % 4 == 0;
+            return is_small ? scramble(index + 8, set) % 70
+                            : column[set] >> (takes_high_word ? 32 : 0);
         });
         fill_slot({slot.kind, slot.number + 1}, [&](std::size_t set) {
             return type_ == Type::f64 || type_ == Type::u64 ? column[set] >> 32

@@ -38,9 +38,10 @@ std::string replay_approximate(const Entry& entry, const ProbeKernel& kernel) {
         const std::size_t word = thread * operands.slots.size();
         const std::uint32_t value = std::stoul(entry.answer.substr(8 * thread, 8), nullptr, 16);
         if (lies_between(format, low[word], value, high[word])) continue;
-        return fmt::format("thread {} with {:#x}: the GPU's {:#x} is not in [{:#x}, {:#x}]", thread,
-                           fmt::join(std::span(operands.words).subspan(word, operands.slots.size()), " "),
-                           value, low[word], high[word]);
+        return fmt::format(
+            "thread {} with {:#x}: the GPU's {:#x} is not in [{:#x}, {:#x}]", thread,
+            fmt::join(std::span(operands.words).subspan(word, operands.slots.size()), " "), value,
+            low[word], high[word]);
     }
     return {};
 }
@@ -103,7 +104,9 @@ std::string replay(const Harness& harness, const Entry& entry) {
     if (is_approximate(simulator::sass::parse_statement(entry.probe.text))) {
         return replay_approximate(entry, kernel);
     }
-    return answer_of(entry.probe, kernel, outcome) == entry.answer ? "" : "the results differ from the GPU's";
+    return answer_of(entry.probe, kernel, outcome) == entry.answer
+               ? ""
+               : "the results differ from the GPU's";
 }
 
 Words differences(const ProbeKernel& kernel, const std::vector<std::uint32_t>& on_gpu) {
@@ -121,7 +124,8 @@ Words differences(const ProbeKernel& kernel, const std::vector<std::uint32_t>& o
                                    on_gpu[word], simulated[word]);
         }
         if (!results.empty()) {
-            lines.push_back(fmt::format("thread {}:{} from{}", first / slots.size(), results, sources));
+            lines.push_back(
+                fmt::format("thread {}:{} from{}", first / slots.size(), results, sources));
         }
     }
     return lines;

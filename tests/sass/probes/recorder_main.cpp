@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/support/error.hpp"
@@ -49,7 +48,9 @@ public:
     }
 
     [[nodiscard]] std::string name() const { return engine_.found().devices.front().name; }
-    Outcome run(const Image& image, const Launch& launch) { return engine_.run(image, {90}, launch); }
+    Outcome run(const Image& image, const Launch& launch) {
+        return engine_.run(image, {90}, launch);
+    }
 
 private:
     gpu::GpuEngine engine_;
@@ -65,10 +66,18 @@ fs::path kept_answer(const fs::path& folder, const Spelt& probe) {
 
 void add_probes(const fs::path& path, const Paths& cubins) {
     Record record = fs::exists(path) ? parse_record(read_file(path)) : Record{};
+    const Harness harness(tool("ptxas"));
+    std::erase_if(record.entries, [&](const Entry& entry) {
+        return entry.answer.empty() && !harness.is_modelled(entry.probe);
+    });
     std::vector<Spelt> known;
-    for (const Entry& entry : record.entries) known.push_back(entry.probe);
-    for (Spelt& probe : discover(Harness(tool("ptxas")), tool("nvdisasm"), known, cubins)) {
-        record.entries.push_back({std::move(probe)});
+    for (const Entry& entry : record.entries) {
+        if (entry.answer != refused) known.push_back(entry.probe);
+    }
+    for (Spelt& probe : discover(harness, tool("nvdisasm"), known, cubins)) {
+        const auto is_same = [&](const Entry& entry) { return entry.probe.text == probe.text; };
+        if (std::ranges::none_of(record.entries, is_same))
+            record.entries.push_back({std::move(probe)});
     }
     write_file_atomically(path, format_record(record));
 }
@@ -79,26 +88,24 @@ void ask(const fs::path& path, const fs::path& folder) {
     create_folders(folder);
     Gpu gpu;
     record.gpu = gpu.name();
-    // The GPU takes a second to recover from an illegal instruction, so its kin are not tried.
-    std::map<std::uint32_t, int> refusals;
     std::size_t asked = 0;
     for (Entry& entry : record.entries) {
-        int& refusals_of_kin = refusals[entry.probe.encoding.get(field::opcode)];
-        if (!entry.answer.empty() || refusals_of_kin >= 2) continue;
+        if (!entry.answer.empty()) continue;
         const ProbeKernel kernel = harness.kernel_for(entry.probe);
         const Outcome outcome = gpu.run(image_of(kernel.cubin), kernel.launch);
         entry.answer = answer_of(entry.probe, kernel, outcome);
         if (entry.answer == refused) {
-            ++refusals_of_kin;
             fmt::print(stderr, "{}: {}\n", entry.probe.text, outcome.message);
         } else if (!replay(harness, entry).empty()) {
             // What changed compresses well.
             std::vector<std::uint32_t> words = words_of(outcome);
-            for (std::size_t word = 0; word < words.size(); ++word) words[word] ^= kernel.operands.words[word];
+            for (std::size_t word = 0; word < words.size(); ++word)
+                words[word] ^= kernel.operands.words[word];
             write_file(kept_answer(folder, entry.probe),
                        {reinterpret_cast<const char*>(words.data()), 4 * words.size()});
         }
-        if (++asked % 256 == 0) write_file_atomically(path, format_record(record));
+        if (++asked % 256 == 0 || entry.answer == refused)
+            write_file_atomically(path, format_record(record));
     }
     write_file_atomically(path, format_record(record));
 }
@@ -114,7 +121,8 @@ int explain(const fs::path& path, const fs::path& folder) {
         const std::optional<std::string> kept = try_read_file(kept_answer(folder, entry.probe));
         const ProbeKernel kernel = harness.kernel_for(entry.probe);
         std::vector<std::uint32_t> words = kernel.operands.words;
-        if (!kept || kept->size() != 4 * words.size() || entry.probe.text.starts_with("MUFU")) continue;
+        if (!kept || kept->size() != 4 * words.size() || entry.probe.text.starts_with("MUFU"))
+            continue;
         for (std::size_t word = 0; word < words.size(); ++word) {
             words[word] ^= sass::record_at<std::uint32_t>(*kept, 4 * word);
         }
@@ -136,7 +144,8 @@ int ask_kernels(const fs::path& path, const Paths& cubins) {
         for (const std::string& kernel : kernels_in(*image.cubin)) {
             const std::string answer = kernel_answer(gpu.run(image, launch_of_kernel(kernel)));
             if (record.try_emplace(kernel, answer).first->second == answer) continue;
-            fmt::print(stderr, "{} of {} gives {}, unlike the first build\n", kernel, cubin.string(), answer);
+            fmt::print(stderr, "{} of {} gives {}, unlike the first build\n", kernel,
+                       cubin.string(), answer);
             status = 1;
         }
     }
@@ -145,7 +154,8 @@ int ask_kernels(const fs::path& path, const Paths& cubins) {
 }
 
 sass::Setup witnessing() {
-    return {.options = {.instruction_budget = 5'000'000}, .trusts_model = true, .lists_forms = true};
+    return {
+        .options = {.instruction_budget = 5'000'000}, .trusts_model = true, .lists_forms = true};
 }
 
 Traits forms_of_crosscheck(const std::string& text) {
@@ -162,9 +172,10 @@ Traits forms_of_ptx_probes(const std::string& text) {
     Traits forms;
     for (const conformance::ProbeGroup& group : conformance::probe_groups()) {
         for (const std::string_view level : conformance::levels) {
-            Replayed replayed =
-                replay_compiled({tool("ptxas"), tool("nvdisasm")}, group.probes, level, record, witnessing());
-            for (const std::string& trouble : replayed.troubles) fmt::print(stderr, "{} {}\n", level, trouble);
+            Replayed replayed = replay_compiled({tool("ptxas"), tool("nvdisasm")}, group.probes,
+                                                level, record, witnessing());
+            for (const std::string& trouble : replayed.troubles)
+                fmt::print(stderr, "{} {}\n", level, trouble);
             forms.merge(replayed.forms);
         }
     }
@@ -176,12 +187,14 @@ Traits forms_of_kernels(const KernelRecord& record, const fs::path& path) {
     const auto module = sass::load_module(cubin, Disassembler(tool("nvdisasm")).listing(cubin));
     Traits forms;
     for (const std::string& kernel : kernels_in(cubin)) {
-        sass::Simulation simulation = sass::simulate(*module, launch_of_kernel(kernel), witnessing());
+        sass::Simulation simulation =
+            sass::simulate(*module, launch_of_kernel(kernel), witnessing());
         const std::string answer = kernel_answer(simulation.outcome);
         if (record.contains(kernel) && record.at(kernel) == answer) {
             forms.merge(simulation.forms);
         } else {
-            fmt::print(stderr, "{} of {} gives {} {}\n", kernel, path.string(), answer, simulation.outcome.message);
+            fmt::print(stderr, "{} of {} gives {} {}\n", kernel, path.string(), answer,
+                       simulation.outcome.message);
         }
     }
     return forms;
@@ -203,7 +216,8 @@ void witness(const fs::path& table, const Paths& files) {
         }
     }
     const std::string old = read_file(table);
-    Traits witnessed = sass::traits_in_table(old.substr(old.find('\n'), old.rfind(')') - old.find('\n')));
+    Traits witnessed =
+        sass::traits_in_table(old.substr(old.find('\n'), old.rfind(')') - old.find('\n')));
     for (const std::string& form : forms) {
         if (needs_witness(form)) {
             witnessed.insert(form);
@@ -225,7 +239,8 @@ int run_sass_recorder(const Words& words) {
     } else if (command == "ask") {
         ask(words[1], rest[0]);
     } else if (command == "probed") {
-        write_file_atomically(rest[0], format_table(probed_traits(parse_record(read_file(words[1])))));
+        write_file_atomically(rest[0],
+                              format_table(probed_traits(parse_record(read_file(words[1])))));
     } else if (command == "witness") {
         witness(words[1], rest);
     } else {

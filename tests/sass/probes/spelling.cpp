@@ -14,7 +14,8 @@ namespace {
 /// Gives whether it succeeded, and all that it printed.
 std::pair<bool, std::string> disassemble(const fs::path& nvdisasm, std::span<const Encoding> code) {
     const TempFolder folder;
-    write_file(folder.path() / "code", {reinterpret_cast<const char*>(code.data()), code.size_bytes()});
+    write_file(folder.path() / "code",
+               {reinterpret_cast<const char*>(code.data()), code.size_bytes()});
     const fs::path printed = folder.path() / "printed";
     const Descriptor output(::open(printed.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     Child child({{nvdisasm, "--binary", "SM90", "--no-dataflow", "code"}, folder.path()},

@@ -12,7 +12,8 @@ Traits probed_traits(const Record& record) {
     Traits traits;
     for (const auto& [probe, answer] : record.entries) {
         if (answer.empty() || answer == refused) continue;
-        for (std::string& trait : sass::traits_of(sass::parse_statement(probe.text), *sass::facts_of(90))) {
+        for (std::string& trait :
+             sass::traits_of(sass::parse_statement(probe.text), *sass::facts_of(90))) {
             traits.insert(std::move(trait));
         }
     }
@@ -32,7 +33,8 @@ std::string format_table(const Traits& traits) {
     for (const std::string& trait : traits) {
         const std::size_t operand = trait.find('#');
         const std::size_t cut = operand != std::string::npos ? operand : trait.find_first_of("./");
-        if (trait.substr(0, cut) != stem || text.size() - line_start + trait.size() - cut > line_length) {
+        if (trait.substr(0, cut) != stem ||
+            text.size() - line_start + trait.size() - cut > line_length) {
             stem = trait.substr(0, cut);
             line_start = text.size();
             text.append("\n").append(stem);

@@ -47,7 +47,8 @@ std::string kernel_answer(const Outcome& outcome) {
     std::vector<std::string_view> lines = split(outcome.printed, '\n');
     std::ranges::sort(lines);
     const Bytes& bytes = outcome.memory.allocations.at(0).bytes;
-    return digest_of(fmt::format("{} {}", fmt::join(bytes, ","), fmt::join(lines, "\n"))).substr(0, 12);
+    return digest_of(fmt::format("{} {}", fmt::join(bytes, ","), fmt::join(lines, "\n")))
+        .substr(0, 12);
 }
 
 KernelRecord parse_kernel_record(std::string_view text) {

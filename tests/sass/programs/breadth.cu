@@ -11,7 +11,9 @@ namespace cg = cooperative_groups;
 
 #define KERNEL(name) extern "C" __global__ void name(unsigned* out, const unsigned* in)
 
-__device__ unsigned me() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ unsigned me() {
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
 
 KERNEL(printing) {
     const unsigned x = in[me()];
@@ -33,7 +35,9 @@ __device__ __noinline__ unsigned descend(unsigned depth, const unsigned* above) 
     return descend(depth - 1, own) + (depth % 2 ? descend(depth - 2, above) : 7);
 }
 
-KERNEL(recursion) { out[me()] = descend(in[me()] % 5, in + me()); }
+KERNEL(recursion) {
+    out[me()] = descend(in[me()] % 5, in + me());
+}
 
 struct Shape {
     __device__ virtual unsigned area(unsigned x) const { return x + 1; }
@@ -41,7 +45,9 @@ struct Shape {
 struct Square : Shape {
     __device__ unsigned area(unsigned x) const override { return x * x; }
 };
-__device__ unsigned halve(unsigned x) { return x / 2; }
+__device__ unsigned halve(unsigned x) {
+    return x / 2;
+}
 __device__ unsigned spin(unsigned x) {
     while (x % 7 != 0) x = x / 3 + (x > 9);
     return x;
@@ -126,7 +132,8 @@ KERNEL(barriers) {
     }
     asm volatile("barrier.sync %0;" ::"r"(2 + in[0] % 4) : "memory");
     if (threadIdx.x >= 64) return;
-    asm volatile("barrier.sync %0, %1;" ::"r"(8 + threadIdx.x / 32), "r"(32 + (in[0] == in[1]) * 32));
+    asm volatile("barrier.sync %0, %1;" ::"r"(8 + threadIdx.x / 32),
+                 "r"(32 + (in[0] == in[1]) * 32));
 }
 
 KERNEL(divergent_collectives) {
@@ -220,14 +227,17 @@ __device__ __noinline__ unsigned fetch(const unsigned* from) {
 KERNEL(spaces) {
     __shared__ unsigned shared_words[96];
     const unsigned x = in[me()];
-    const unsigned uniform = blockIdx.x + gridDim.x * gridDim.y * gridDim.z + blockDim.y * blockDim.z;
+    const unsigned uniform =
+        blockIdx.x + gridDim.x * gridDim.y * gridDim.z + blockDim.y * blockDim.z;
     unsigned local_words[4] = {x, x + 1, x * 2, ~x};
     shared_words[threadIdx.x] = x / 3;
     const unsigned* places[] = {constant_words + x % 8, global_pointer + x % 3, local_words + x % 4,
                                 shared_words + threadIdx.x, in + 5};
     out[me()] = fetch(places[x % 5]) + constant_words[x % 8] * constant_words[uniform % 8];
-    out[256 + me()] = constant_bytes[x % 4] + constant_halves[x / 4 % 4] * constant_bytes[uniform % 4] +
-                      constant_halves[uniform % 4] + int(constant_doubles[x % 2] * constant_doubles[uniform % 2] * 4) +
+    out[256 + me()] = constant_bytes[x % 4] +
+                      constant_halves[x / 4 % 4] * constant_bytes[uniform % 4] +
+                      constant_halves[uniform % 4] +
+                      int(constant_doubles[x % 2] * constant_doubles[uniform % 2] * 4) +
                       static_cast<unsigned char>(constant_bytes[x / 2 % 4]) +
                       static_cast<unsigned short>(constant_halves[x / 8 % 4]);
     out[512 + me()] = threadIdx.y + threadIdx.z + blockIdx.y + blockIdx.z + __isGlobal(in);
