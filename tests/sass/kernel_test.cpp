@@ -123,7 +123,7 @@ TEST_F(Edited, WildCodeFaults) {
 TEST_F(Edited, LanesStayApartWithoutTheirConvergenceBarrier) {
     const std::string body =
         "unsigned x = in[t]; while (x % 5 != 0) x /= 2;\n"
-        "out[t] = __activemask() + x % 5;";
+        "out[t] = __activemask(); out[256 + t] = x;";
     const auto first_word = [](const sass::Simulation& simulation) {
         std::uint32_t word = 0;
         std::memcpy(&word, simulation.outcome.memory.allocations[0].bytes.data(), sizeof word);

@@ -44,9 +44,9 @@ TEST_F(Probes, AgreeWithTheGpu) {
 
 TEST_F(Probes, TellSimilarFormsApart) {
     const Harness harness(ptxas);
-    for (const auto& [start, from, to] : {std::array{"FADD.RZ R4, R8, R12", ".RZ", ".RM"},
+    for (const auto& [start, from, to] : {std::array{"FADD.RZ R4", ".RZ", ".RM"},
                                           {"ISETP.GE.U32.AND P0, P1", ".U32", ""},
-                                          {"SHF.R.S32.HI R4, R8, R12", ".S32", ".U32"},
+                                          {"SHF.R.S32.HI R4, R8, 0xc", ".S32", ".U32"},
                                           {"MUFU.SIN R4", "SIN", "COS"}}) {
         Entry entry = entry_starting(start);
         entry.probe.text = replaced(entry.probe.text, from, to);

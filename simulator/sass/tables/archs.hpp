@@ -12,8 +12,10 @@ bool is_modelled(int arch);
 /// Whether the model was held against a GPU of this arch. If not, a disagreement proves nothing.
 bool is_checked_against_hardware(int arch);
 
-/// A trait of an older arch, and the one of sm_90 that it is taken to mean.
+/// The end of a trait of an older arch, and the end of the trait of sm_90 that it is taken to mean.
+/// A trait that it leaves empty says nothing that sm_90 spells.
 struct Respelling {
+    std::string_view opcodes;  ///< Each between spaces.
     std::string_view own;
     std::string_view on_sm_90;
 };

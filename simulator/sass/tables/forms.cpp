@@ -4,6 +4,8 @@
 #include <array>
 #include <unordered_set>
 
+#include <fmt/core.h>
+
 namespace miscue::simulator::sass {
 namespace {
 
@@ -63,9 +65,14 @@ std::string operand_text(const Operand& operand) {
     return text;
 }
 
-std::string respelt(std::string_view text, const ArchFacts& arch) {
-    const auto found = std::ranges::find(arch.respellings, text, &Respelling::own);
-    return std::string(found != arch.respellings.end() ? found->on_sm_90 : text);
+void respell(std::string& trait, std::string_view opcode, const ArchFacts& arch) {
+    if (arch.respellings.empty() || is_established(trait)) return;
+    for (const auto& [opcodes, own, on_sm_90] : arch.respellings) {
+        if (!trait.ends_with(own) || opcodes.find(fmt::format(" {} ", opcode)) == std::string_view::npos) continue;
+        trait.resize(trait.size() - own.size());
+        trait += on_sm_90;
+        return;
+    }
 }
 
 constexpr std::string_view probed_table =
@@ -80,7 +87,7 @@ constexpr std::string_view witnessed_table =
 std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& arch) {
     const bool accesses = std::ranges::find(statement.operands, Kind::memory, &Operand::kind) !=
                           statement.operands.end();
-    const std::string opcode = respelt(statement.opcode, arch);
+    const std::string opcode(statement.opcode == "RED" ? "REDG" : statement.opcode);
     std::string mnemonic = opcode;
     std::string layout = opcode;
     std::string ordering;
@@ -97,7 +104,8 @@ std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& 
         traits.push_back(layout + '#' + std::to_string(place) + ':' +
                          operand_text(statement.operands[place]));
     }
-    for (std::string& trait : traits) trait = respelt(trait, arch);
+    for (std::string& trait : traits) respell(trait, opcode, arch);
+    std::erase(traits, "");
     return traits;
 }
 

@@ -184,6 +184,9 @@ Traits forms_of_ptx_probes(const std::string& text) {
 
 Traits forms_of_kernels(const KernelRecord& record, const fs::path& path) {
     const std::string cubin = read_file(path);
+    if (!sass::is_checked_against_hardware(sass::read_cubin(cubin).arch)) {
+        throw UsageError(fmt::format("`{}` is not for the arch of the record", path.string()));
+    }
     const auto module = sass::load_module(cubin, Disassembler(tool("nvdisasm")).listing(cubin));
     Traits forms;
     for (const std::string& kernel : kernels_in(cubin)) {
