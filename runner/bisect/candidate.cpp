@@ -53,9 +53,12 @@ std::string driver_obstacle(const gpu::GpuEngine* gpu, const ProgramBuilder& bui
     return gpu::obstacle_on_gpu(gpu->found(), builder.arch(), builder.toolkit().major_version());
 }
 
-std::string detail_of_pass(EngineKind engine) {
+std::string detail_of_pass(const Attempt& pass) {
+    const EngineKind engine = pass.answer.engine;
     if (engine == EngineKind::none) return "it builds; nothing was run";
     if (engine == EngineKind::ptx) return "its PTX is right; machine code was not run";
+    if (is_unchecked_model(engine, pass.builder->arch()))
+        return "its simulated machine code is right, but not checked against hardware";
     return engine == EngineKind::sass ? "its simulated machine code is right"
                                       : "its machine code is right";
 }
@@ -188,7 +191,7 @@ ToolkitRow Candidate::row() const {
         .verdict = answer.verdict,
         .signature = usual.fails() ? answer.signature : "",
         .engine = answer.engine,
-        .detail = usual.passes() ? detail_of_pass(answer.engine) : answer.summary,
+        .detail = usual.passes() ? detail_of_pass(usual) : answer.summary,
         .tries = attempts.size(),
         .failures = static_cast<std::size_t>(std::ranges::count(attempts, true, &Attempt::fails))};
     if (is_flaky()) {

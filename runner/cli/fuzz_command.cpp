@@ -61,7 +61,10 @@ fuzz::Ledger fuzz_ledger(const fs::path& file, const Settings& settings, const F
     if (!stored) {
         const std::uint64_t seed =
             request.seed != no_seed ? request.seed : std::random_device()() % 1'000'000;
-        return {.seed = seed, .shard = settings.shard, .matrix = matrix};
+        return {.seed = seed,
+                .is_seed_drawn = request.seed == no_seed,
+                .shard = settings.shard,
+                .matrix = matrix};
     }
     const auto refuse = [&](const std::string& difference) {
         throw UsageError(fmt::format("`{}` holds a campaign with {}", file.string(), difference),
@@ -79,11 +82,11 @@ fuzz::Ledger fuzz_ledger(const fs::path& file, const Settings& settings, const F
 }
 
 RunRecord describe_fuzzing(const Settings& settings, const FuzzRequest& request,
-                           const fuzz::Columns& columns, const FoundToolkits& found,
-                           const gpu::Greeting& gpus) {
+                           const fuzz::Ledger& ledger, const fuzz::Columns& columns,
+                           const FoundToolkits& found, const gpu::Greeting& gpus) {
     RunRecord run{.kind = "fuzz", .started = utc_now(), .shard = settings.shard};
     Key selection("fuzz/1");
-    selection.add("seed", std::to_string(request.seed))
+    selection.add("seed", std::to_string(ledger.is_seed_drawn ? no_seed : ledger.seed))
         .add("programs", std::to_string(request.programs));
     for (const Toolkit& toolkit : found.toolkits) {
         run.toolkits.push_back({toolkit.name, toolkit.nvcc, toolkit.digest});
@@ -131,19 +134,14 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
     const fuzz::Columns columns(
         workspace.found.toolkits,
         settings.profiles_named ? settings.profiles : std::vector<Profile>(),
-        settings.archs.empty() ? std::vector<Arch>() : workspace.archs, gpus, settings.engine);
-    for (const Column* column : columns.hunted()) {
-        if (column->engine >= settings.required_engine) continue;
-        throw SetupError(fmt::format("{} cannot run on the required engine `{}`",
-                                     fuzz::name_of(*column), name_of(settings.required_engine)),
-                         "`miscue doctor` may tell why");
-    }
+        settings.archs.empty() ? std::vector<Arch>() : workspace.archs, gpus, settings.engine,
+        settings.required_engine);
     const fs::path ledger_file = settings.out / "campaign.json";
     fuzz::Ledger start = fuzz_ledger(ledger_file, settings, request, columns,
                                      fuzz_matrix(columns, workspace.found.toolkits));
 
     OutputFolder out(settings.out);
-    RunRecord run = describe_fuzzing(settings, request, columns, workspace.found, gpus);
+    RunRecord run = describe_fuzzing(settings, request, start, columns, workspace.found, gpus);
     print_fuzz_heading(run, start, columns);
     const auto announce = [&](const fuzz::Specimen& specimen) {
         fuzz::write_program(specimen, columns, settings.out);

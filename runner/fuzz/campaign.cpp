@@ -89,14 +89,14 @@ void Campaign::work(Lock& lock) {
 }
 
 std::uint64_t Campaign::batch_to_hunt() const {
-    for (const std::uint64_t batch : ledger_.open_batches) {
+    for (const auto& [batch, counted] : ledger_.open_batches) {
         if (!batches_in_work_.contains(batch)) return batch;
     }
     return ledger_.next_batch;
 }
 
 bool Campaign::has_programs_left() const {
-    return options_.programs == 0 || first_program_of(batch_to_hunt()) < options_.programs;
+    return options_.programs == 0 || next_program_of(batch_to_hunt()) < options_.programs;
 }
 
 std::uint64_t Campaign::first_program_of(std::uint64_t batch) const {
@@ -104,15 +104,20 @@ std::uint64_t Campaign::first_program_of(std::uint64_t batch) const {
     return (batch * shard.count + shard.index - 1) * programs_in_a_batch;
 }
 
+std::uint64_t Campaign::next_program_of(std::uint64_t batch) const {
+    const auto open = ledger_.open_batches.find(batch);
+    return first_program_of(batch) + (open != ledger_.open_batches.end() ? open->second : 0);
+}
+
 void Campaign::hunt(Lock& lock) {
     const std::uint64_t batch = batch_to_hunt();
     ledger_.next_batch = std::max(ledger_.next_batch, batch + 1);
-    ledger_.open_batches.insert(batch);
+    ledger_.open_batches.try_emplace(batch);
     batches_in_work_.insert(batch);
-    const std::uint64_t first = first_program_of(batch);
-    const std::uint64_t end = options_.programs == 0
-                                  ? first + programs_in_a_batch
-                                  : std::min(first + programs_in_a_batch, options_.programs);
+    const std::uint64_t first = next_program_of(batch);
+    const std::uint64_t batch_end = first_program_of(batch) + programs_in_a_batch;
+    const std::uint64_t end =
+        options_.programs == 0 ? batch_end : std::min(batch_end, options_.programs);
     const Column& column = *columns_.hunted()[batch % columns_.hunted().size()];
     const std::uint64_t first_seed = ledger_.seed * programs_of_a_seed;
     const std::shared_ptr<const Steering> steering = steering_;
@@ -137,7 +142,8 @@ void Campaign::hunt(Lock& lock) {
         Clock::now() >= options_.deadline) {
         return;
     }
-    ledger_.open_batches.erase(batch);
+    ledger_.open_batches[batch] = end - first_program_of(batch);
+    if (end == batch_end) ledger_.open_batches.erase(batch);
     Counts& counts = ledger_.counts;
     ++counts.batches;
     if (trials.crashes_only_together) {

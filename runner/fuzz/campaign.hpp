@@ -52,6 +52,7 @@ private:
     void add_lead(Lead lead);
     void add_specimen(Specimen specimen);
     [[nodiscard]] std::uint64_t first_program_of(std::uint64_t batch) const;
+    [[nodiscard]] std::uint64_t next_program_of(std::uint64_t batch) const;
     [[nodiscard]] std::optional<std::size_t> specimen_to_review() const;
     [[nodiscard]] std::optional<std::size_t> lead_to_follow() const;
     [[nodiscard]] std::uint64_t batch_to_hunt() const;

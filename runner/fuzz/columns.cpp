@@ -42,12 +42,13 @@ std::string name_of(const Column& column) {
 
 Columns::Columns(const std::vector<Toolkit>& toolkits, const std::vector<Profile>& profiles,
                  std::vector<Arch> archs, const gpu::Greeting& gpus,
-                 std::optional<EngineKind> wanted) {
+                 std::optional<EngineKind> wanted, EngineKind required) {
     const bool has_gpu =
         !gpus.devices.empty() && wanted.value_or(EngineKind::gpu) == EngineKind::gpu;
     if (archs.empty()) {
         archs = home_archs(gpus);
-        if (!has_gpu && std::ranges::count(archs, newer_arch) == 0) archs.push_back(newer_arch);
+        if (!has_gpu && required <= EngineKind::ptx && std::ranges::count(archs, newer_arch) == 0)
+            archs.push_back(newer_arch);
     }
     const std::vector<Profile> turns = profiles.empty() ? usual_turns() : profiles;
 
@@ -81,6 +82,12 @@ Columns::Columns(const std::vector<Toolkit>& toolkits, const std::vector<Profile
         }
     }
     if (hunted_.empty()) throw SetupError("nothing can be run: " + join(obstacles, "; "));
+    for (const Column* column : hunted_) {
+        if (column->engine >= required) continue;
+        throw SetupError(fmt::format("{} cannot run on the required engine `{}`", name_of(*column),
+                                     name_of(required)),
+                         "`miscue doctor` may tell why");
+    }
 }
 
 std::vector<const Column*> Columns::around(const Column& column) const {

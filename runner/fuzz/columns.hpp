@@ -16,9 +16,10 @@ class Columns {
 public:
     /// With no profiles or no archs, it takes those that find most here. The toolkits must outlive
     /// it. Throws `UsageError` for a profile whose floats are not exact, and `SetupError` if
-    /// nothing can be run.
+    /// nothing can be run, or something not on the `required` engine.
     Columns(const std::vector<Toolkit>& toolkits, const std::vector<Profile>& profiles,
-            std::vector<Arch> archs, const gpu::Greeting& gpus, std::optional<EngineKind> wanted);
+            std::vector<Arch> archs, const gpu::Greeting& gpus, std::optional<EngineKind> wanted,
+            EngineKind required);
 
     /// Batches take turns through these. One that comes twice gets twice the work.
     [[nodiscard]] const std::vector<const Column*>& hunted() const { return hunted_; }

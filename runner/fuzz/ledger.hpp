@@ -34,10 +34,12 @@ struct Counts {
 
 struct Ledger {
     std::uint64_t seed = 0;
+    bool is_seed_drawn = false;  ///< The shards of such a command each have their own.
     Shard shard;
     std::string matrix;            ///< A digest of the toolkits, profiles, archs and engines.
     std::uint64_t next_batch = 0;  ///< Among this shard's.
-    std::set<std::uint64_t> open_batches;  ///< Earlier ones that were begun, and cut short.
+    /// Earlier ones that were cut short, each with the number of its programs that are counted.
+    std::map<std::uint64_t, std::uint64_t> open_batches;
     Counts counts;
     std::vector<Lead> leads;
     std::vector<Specimen> specimens;

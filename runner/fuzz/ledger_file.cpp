@@ -64,8 +64,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, passed, passed_on_ptx_only, kernels, 
                                    failures, explained, dropped, batch_only, seconds,
                                    hunting_cpu_seconds, hunting_compiler_cpu_seconds, batches,
                                    hunting_builds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ledger, seed, shard, matrix, next_batch, open_batches, counts,
-                                   leads, specimens)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ledger, seed, is_seed_drawn, shard, matrix, next_batch,
+                                   open_batches, counts, leads, specimens)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {

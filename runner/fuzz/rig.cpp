@@ -142,7 +142,8 @@ private:
         const auto on = [&](Engine& engine) {
             return symptom_of_launch(engine, image, column_.recipe.arch, launch, subject.expected);
         };
-        Symptom simulated = image.ptx ? on(simulator_) : Symptom{};
+        // `not-run` would have the reducer offer the program again, without end.
+        Symptom simulated = image.ptx ? on(simulator_) : Symptom{.verdict = Verdict::unsupported};
         if (simulated.failed()) simulated.stage = Blame::cicc;
         if (simulated.failed() || !image.cubin || machine_.engine() == nullptr) return simulated;
         Symptom real = on(*machine_.engine());

@@ -22,6 +22,12 @@ std::optional<bool> shows_in(const Symptom& there, const Symptom& own) {
     return there.verdict == Verdict::pass && is_deep_enough ? std::optional(false) : std::nullopt;
 }
 
+/// A specimen belongs where it can be upheld, and then where it needs no flags.
+std::pair<bool, bool> merit_of(const Column& column, const Symptom& symptom) {
+    return {!is_unchecked_model(symptom.engine, column.recipe.arch),
+            column.recipe.profile.name == "default"};
+}
+
 }  // namespace
 
 Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::time_point deadline) {
@@ -65,8 +71,7 @@ Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::tim
                 return;
             const std::optional<bool> shows = shows_in(there.symptoms[0], lead.symptom);
             if (shows) specimen.shows[name_of(*other)] = *shows;
-            if (shows == true && other->recipe.profile.name == "default" &&
-                column->recipe.profile.name != "default") {
+            if (shows == true && merit_of(*other, lead.symptom) > merit_of(*column, lead.symptom)) {
                 column = other;
                 trial = std::move(there);
             }

@@ -15,8 +15,8 @@ struct Study {
     Specimen specimen;
 };
 
-/// Reduces a lead, and tries the result in the columns around its own. Where the `default` profile
-/// shows the fault too, the specimen moves there.
+/// Reduces a lead, and tries the result in the columns around its own. The specimen moves to the
+/// `default` profile, and off an arch whose model is unchecked, if the fault shows there too.
 Study study(const Lead& lead, const Rig& rig, const Columns& columns, Clock::time_point deadline);
 
 }  // namespace miscue::fuzz

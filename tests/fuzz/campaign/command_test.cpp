@@ -64,6 +64,8 @@ TEST_F(Fuzz, ShardsTryOtherProgramsAndMerge) {
                 exits_with(0));
     EXPECT_EQ(ledger("a")["counts"]["kernels"], 96);
     EXPECT_EQ(ledger("b")["counts"]["kernels"], 4);
+    // A resumption need not repeat the seed.
+    ASSERT_THAT(fuzz({"--programs", "100", "--shard", "2/2", "--out", "b"}), exits_with(0));
     EXPECT_THAT(miscue({"merge", "a", "b", "--out", "miscue-out"}), exits_with(0));
     EXPECT_EQ(count_by("verdict"), (Counts{{"pass", 2}}));
 }
@@ -92,6 +94,12 @@ TEST_F(Fuzz, TakesUpABatchThatTheDeadlineCutShort) {
     ASSERT_THAT(fuzz({"--programs", "96"}), exits_with(0));
     EXPECT_EQ(ledger()["counts"]["kernels"], 96);
     EXPECT_THAT(ledger()["open_batches"], IsEmpty());
+}
+
+TEST_F(Fuzz, GoesOnWithinABatchWhenAskedForMorePrograms) {
+    ASSERT_THAT(fuzz({"--seed", "3", "--programs", "2"}), exits_with(0));
+    ASSERT_THAT(fuzz({"--programs", "5"}), exits_with(0));
+    EXPECT_EQ(ledger()["counts"]["kernels"], 5);
 }
 
 TEST_F(Fuzz, RefusesWhatItCannotJudge) {
