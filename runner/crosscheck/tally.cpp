@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -75,8 +76,10 @@ std::vector<const Tally::Groups::value_type*> Tally::largest_first(std::size_t k
     std::vector<const Groups::value_type*> groups;
     groups.reserve(groups_[kind].size());
     for (const auto& group : groups_[kind]) groups.push_back(&group);
-    std::ranges::stable_sort(groups, std::greater(),
-                             [](const auto* group) { return group->second.launches; });
+    std::ranges::sort(groups, [](const auto* left, const auto* right) {
+        return std::tie(right->second.launches, left->first) <
+               std::tie(left->second.launches, right->first);
+    });
     return groups;
 }
 
