@@ -5,6 +5,7 @@
 namespace miscue::test {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -40,7 +41,17 @@ TEST_F(WithoutGpu, OrNvdisasmOnlyPtxIsRunAndTheAnswerSaysSo) {
     EXPECT_THAT(insisted.output, HasSubstr("the `sass` engine cannot run: there is no nvdisasm"));
 }
 
-using OnSass = WithNvdisasm<WithoutGpu>;
+class OnSass : public WithNvdisasm<WithoutGpu> {
+protected:
+    /// Passes every listing through `sed`, which stands for a gap or a fault of the model.
+    void edit_listings(const std::string& edit) {
+        const fs::path script = root / "nvdisasm";
+        write_file(script, "#!/bin/sh\n" + shell_command({variables["MISCUE_NVDISASM"]}) +
+                               " \"$@\" | " + shell_command({"sed", edit}) + "\n");
+        fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+        variables["MISCUE_NVDISASM"] = script;
+    }
+};
 
 TEST_F(OnSass, CheckBlamesPtxasAndSaysThatItWasSimulated) {
     const Json said = check(negated_shift);
@@ -64,7 +75,23 @@ TEST_F(OnSass, ADepartureOnAnUncheckedArchIsUndecided) {
     EXPECT_THAT(said["not_covered"].dump(), HasSubstr("not checked against hardware"));
 }
 
-TEST_F(OnSass, ALaunchThatIsNotModelledGoesOnFromPtx) {
+TEST_F(OnSass, AnInstructionThatIsNotModelledIsNamedAndClearsNoMachineCode) {
+    edit_listings("s/ STG[.]E / STG.E.NOVEL /");
+    const Json said = check(negated_shift);
+    EXPECT_EQ(said["blame"], "none") << said;
+    EXPECT_EQ(said["engine"], "ptx");
+    EXPECT_THAT(said["not_covered"].dump(),
+                AllOf(HasSubstr("`kernel`: not run as machine code"), HasSubstr("STG.E.NOVEL")));
+}
+
+TEST_F(OnSass, AModelThatIsWrongInEveryBuildAccusesNobody) {
+    edit_listings(R"(s/\( STG\?[.]E .*\), R[0-9]* ;/\1, RZ ;/)");
+    const Json said = check(negated_shift);
+    EXPECT_EQ(said["blame"], "undecided") << said;
+    EXPECT_EQ(said["cause"], "engines-disagree");
+}
+
+TEST_F(OnSass, ALaunchWithAFunctionsAddressGoesOnFromPtx) {
     write_file(root / "app.cu", R"(
 __device__ int twice(int x) { return 2 * x; }
 __device__ int (*chosen)(int) = twice;
@@ -106,6 +133,25 @@ TEST_F(OnSass, BundleReducesAFaultAndSaysThatItWasSimulated) {
     EXPECT_TRUE(fs::exists(root / "bug/code/reduced.ptx"));
     EXPECT_THAT(run({"run", "bug/case"}), exits_with(0));
     EXPECT_EQ(count_by("verdict"), (Counts{{"expected-failure", 1}}));
+    EXPECT_EQ(count_by("engine"), (Counts{{"sass", 1}}));
+}
+
+TEST_F(OnSass, FuzzUpholdsAFaultOnTheArchThatIsCheckedAgainstHardware) {
+    // Of these seven programs, the last negates a `short`. Their batch is built for sm_80.
+    const ProcessResult result =
+        run({"fuzz", "--seed", "1", "--shard", "5/5", "--programs", "391", "--profile", "default",
+             "--arch", "sm_80", "--arch", "sm_90", "--require-engine", "sass"});
+    ASSERT_THAT(result, exits_with(1));
+    EXPECT_THAT(result.output, HasSubstr(":default:sm_90"));
+    const Json finding = lines_of("findings.jsonl").at(0);
+    EXPECT_EQ(finding["blame"], "ptxas");
+    EXPECT_THAT(finding["signature"], HasSubstr("neg.i16"));
+    EXPECT_THAT(finding.dump(), HasSubstr("its machine code was simulated"));
+}
+
+TEST_F(OnSass, FuzzHuntsOnNoArchOfItsOwnThatTheRequiredEngineLacks) {
+    EXPECT_THAT(run({"fuzz", "--seed", "1", "--programs", "2", "--require-engine", "sass"}),
+                exits_with(0));
     EXPECT_EQ(count_by("engine"), (Counts{{"sass", 1}}));
 }
 
