@@ -202,12 +202,9 @@ void Decoder::add_sources(const Operand& operand, unsigned words) {
         return;
     }
     if (words > 2) refuse_operand();
-    if (operand.kind == Kind::integer) {
-        add_source(literal(static_cast<std::uint32_t>(operand.value)));
-        if (words == 2) add_source(literal(static_cast<std::uint32_t>(operand.value >> 32)));
-    } else if (operand.kind == Kind::real) {
-        if (words == 2) add_source(row::zero);
-        add_source(literal(encoded_literal()));
+    if (operand.kind == Kind::integer || operand.kind == Kind::real) {
+        if (words == 2) add_source(row::zero);  // A literal is the high word.
+        add_source(literal(operand.kind == Kind::real ? encoded_literal() : static_cast<std::uint32_t>(operand.value)));
     } else if (operand.kind == Kind::constant && !operand.address.general) {
         const Row index = row_of(Kind::uniform, operand.address.uniform.value_or(zero_uniform));
         prepare(run_constant_read, {index}, words,

@@ -66,7 +66,7 @@ U32 on_refined(float a, Approximation where) {
     const U32 nearest = on_single<estimate>(a, Approximation::nearest);
     if (where == Approximation::nearest) return nearest;
     U32 result = on_single<estimate>(a, where);
-    if (!std::isnormal(a) || !std::isnormal(std::bit_cast<float>(result))) return result;
+    if (!std::isnormal(a) || !std::isnormal(std::bit_cast<float>(result))) return nearest;
     // Near 1, so that no step underflows.
     const int shift = std::ilogb(a) / 2 * 2;
     const int result_shift = refines == refines_to_root ? shift / 2 : shift;
