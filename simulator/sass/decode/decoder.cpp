@@ -204,7 +204,8 @@ void Decoder::add_sources(const Operand& operand, unsigned words) {
     if (words > 2) refuse_operand();
     if (operand.kind == Kind::integer || operand.kind == Kind::real) {
         if (words == 2) add_source(row::zero);  // A literal is the high word.
-        add_source(literal(operand.kind == Kind::real ? encoded_literal() : static_cast<std::uint32_t>(operand.value)));
+        add_source(literal(operand.kind == Kind::real ? encoded_literal()
+                                                      : static_cast<std::uint32_t>(operand.value)));
     } else if (operand.kind == Kind::constant && !operand.address.general) {
         const Row index = row_of(Kind::uniform, operand.address.uniform.value_or(zero_uniform));
         prepare(run_constant_read, {index}, words,

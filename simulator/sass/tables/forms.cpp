@@ -68,7 +68,9 @@ std::string operand_text(const Operand& operand) {
 void respell(std::string& trait, std::string_view opcode, const ArchFacts& arch) {
     if (arch.respellings.empty() || is_established(trait)) return;
     for (const auto& [opcodes, own, on_sm_90] : arch.respellings) {
-        if (!trait.ends_with(own) || opcodes.find(fmt::format(" {} ", opcode)) == std::string_view::npos) continue;
+        if (!trait.ends_with(own) ||
+            opcodes.find(fmt::format(" {} ", opcode)) == std::string_view::npos)
+            continue;
         trait.resize(trait.size() - own.size());
         trait += on_sm_90;
         return;

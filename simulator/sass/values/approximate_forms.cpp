@@ -39,10 +39,11 @@ Estimate cosine(double turns) {
 bool refines_to_reciprocal(float a, float result) {
     const Bits guess = std::bit_cast<U32>(result);
     const Bits error = std::bit_cast<U32>(std::fma(-a, result, 1.0F));
-    return std::ranges::all_of(std::array{Rounding::nearest_even, Rounding::down, Rounding::up}, [&](Rounding rounding) {
-        return math::fma(math::f32, guess, error, guess, {rounding}) ==
-               math::rcp(math::f32, std::bit_cast<U32>(a), {rounding});
-    });
+    return std::ranges::all_of(std::array{Rounding::nearest_even, Rounding::down, Rounding::up},
+                               [&](Rounding rounding) {
+                                   return math::fma(math::f32, guess, error, guess, {rounding}) ==
+                                          math::rcp(math::f32, std::bit_cast<U32>(a), {rounding});
+                               });
 }
 
 bool refines_to_root(float a, float result) {
@@ -71,7 +72,8 @@ U32 on_refined(float a, Approximation where) {
     const int shift = std::ilogb(a) / 2 * 2;
     const int result_shift = refines == refines_to_root ? shift / 2 : shift;
     const auto is_forgiven = [&] {
-        return refines(std::ldexp(a, -shift), std::ldexp(std::bit_cast<float>(result), result_shift));
+        return refines(std::ldexp(a, -shift),
+                       std::ldexp(std::bit_cast<float>(result), result_shift));
     };
     while (result != nearest && !is_forgiven()) result += result < nearest ? 1 : -1;
     return result;
@@ -80,7 +82,8 @@ U32 on_refined(float a, Approximation where) {
 /// The unit's reciprocal is one of the two floats around the true one.
 Estimate faithful_reciprocal(double a) {
     const double value = 1 / a;
-    if (!std::isnormal(static_cast<float>(value)) || static_cast<float>(value) * a == 1) return {value};
+    if (!std::isnormal(static_cast<float>(value)) || static_cast<float>(value) * a == 1)
+        return {value};
     return {.value = value, .error = std::ldexp(1 - 0x1p-28, std::ilogb(value) - 23)};
 }
 

@@ -134,7 +134,7 @@ void decode_lea(Decoder& decoder) {
     sum.set(1, decoder.signed_source(1, extends));
     if (is_high && !fills_with_sign) decoder.source();
     sum.shift = decoder.integer();
-    if (sum.shift > 31 || (fills_with_sign && sum.flips[0] != 0)) decoder.refuse_operand();
+    if (sum.shift > 31) decoder.refuse_operand();
     extends ? decoder.predicate_source() : decoder.add_source(truth::never);
     decoder.emit(fills_with_sign ? vectorised<shift_add_extended>()
                  : is_high       ? vectorised<shift_add_high>()

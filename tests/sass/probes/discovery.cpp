@@ -198,6 +198,15 @@ private:
     bool take(Spelt probe) {
         const Statement statement = *parsed(probe.text);
         if (!fits_harness(statement) || texts_.contains(probe.text)) return false;
+        // A GPU refuses a register in the place of a high word that the form does not take.
+        if (is_listed(statement.opcode, "LEA ULEA")) {
+            const bool fills_with_sign = contains(probe.text, ".SX32");
+            if (fills_with_sign || !contains(probe.text, ".HI")) {
+                const bool is_uniform = statement.opcode == "ULEA" && !fills_with_sign;
+                probe.encoding = probe.encoding.with(
+                    field::third, is_uniform ? sass::zero_uniform : sass::zero_register);
+            }
+        }
         probe.encoding = probe.encoding.scheduled(is_listed(
             statement.opcode, "BREV F2F F2I FCHK FLO FRND I2F LDC MATCH MUFU POPC REDUX SHFL"));
         add_known(probe);
