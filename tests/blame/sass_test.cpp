@@ -12,7 +12,7 @@ using testing::HasSubstr;
 const fs::path known_cases = fs::path(MISCUE_SOURCE_DIR) / "cases/known";
 /// Every toolkit from 12.0 to 13.2 gets these wrong.
 const fs::path upper_half = known_cases / "upper-half.cu";
-const fs::path negated_shift = known_cases / "negated-shift-add.cu";
+const fs::path magnitude = known_cases / "abs-to-float.cu";
 
 class WithoutGpu : public WithNvcc<Sandbox> {
 protected:
@@ -54,7 +54,7 @@ protected:
 };
 
 TEST_F(OnSass, CheckBlamesPtxasAndSaysThatItWasSimulated) {
-    const Json said = check(negated_shift);
+    const Json said = check(magnitude);
     ASSERT_EQ(said["blame"], "ptxas") << said;
     EXPECT_EQ(said["engine"], "sass");
     EXPECT_EQ(said["program_exit"], 1);
@@ -63,13 +63,13 @@ TEST_F(OnSass, CheckBlamesPtxasAndSaysThatItWasSimulated) {
     EXPECT_THAT(said["not_covered"].dump(), HasSubstr("scheduling, scoreboards and timing"));
     EXPECT_THAT(said["excerpt"], HasSubstr("STG"));
 
-    const Json cured = check(negated_shift, {"--", "-Xptxas", "-O0"});
+    const Json cured = check(magnitude, {"--", "-Xptxas", "-O0"});
     EXPECT_EQ(cured["blame"], "none") << cured;
     EXPECT_EQ(cured["engine"], "sass");
 }
 
 TEST_F(OnSass, ADepartureOnAnUncheckedArchIsUndecided) {
-    const Json said = check(negated_shift, {"--arch", "sm_80"});
+    const Json said = check(magnitude, {"--arch", "sm_80"});
     EXPECT_EQ(said["blame"], "undecided") << said;
     EXPECT_EQ(said["cause"], "unchecked-arch");
     EXPECT_THAT(said["not_covered"].dump(), HasSubstr("not checked against hardware"));
@@ -77,7 +77,7 @@ TEST_F(OnSass, ADepartureOnAnUncheckedArchIsUndecided) {
 
 TEST_F(OnSass, AnInstructionThatIsNotModelledIsNamedAndClearsNoMachineCode) {
     edit_listings("s/ STG[.]E / STG.E.NOVEL /");
-    const Json said = check(negated_shift);
+    const Json said = check(magnitude);
     EXPECT_EQ(said["blame"], "none") << said;
     EXPECT_EQ(said["engine"], "ptx");
     EXPECT_THAT(said["not_covered"].dump(),
@@ -86,7 +86,7 @@ TEST_F(OnSass, AnInstructionThatIsNotModelledIsNamedAndClearsNoMachineCode) {
 
 TEST_F(OnSass, AModelThatIsWrongInEveryBuildAccusesNobody) {
     edit_listings(R"(s/\( STG\?[.]E .*\), R[0-9]* ;/\1, RZ ;/)");
-    const Json said = check(negated_shift);
+    const Json said = check(magnitude);
     EXPECT_EQ(said["blame"], "undecided") << said;
     EXPECT_EQ(said["cause"], "engines-disagree");
 }
