@@ -112,7 +112,7 @@ Output extremes_output(const char* name, const std::vector<Extreme>& extremes, c
     }
     Output output = make_output(name, std::move(expected));
     output.explain = [origins = std::move(origins)](std::size_t i) {
-        return fmt::format("the extreme first comes from value {} of `in`, which is {}",
+        return fmt::format("value {} of `in`, which is {} and the first extreme",
                            origins.at(i).first, origins.at(i).second.text());
     };
     return output;

@@ -45,7 +45,7 @@ void Table::add_fitted_form(const std::vector<Fit>& fits) {
     std::string text = last().text;
     for (std::size_t i = 0; i < fits.size(); ++i) {
         const std::string operand = fmt::format("{{{}}}", i);
-        text = replaced(text, operand, operand + fits[i].text);
+        text = replaced(text, operand, fmt::format("{}{}", operand, fits[i].text));
     }
     add_total_form(
         fmt::format("{}.fitted", last().name), text,

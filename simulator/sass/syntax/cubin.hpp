@@ -60,7 +60,8 @@ std::string_view slice_of(std::string_view bytes, std::uint64_t offset, std::uin
 template <class Record>
 Record record_at(std::string_view bytes, std::uint64_t offset) {
     Record record;
-    std::memcpy(&record, slice_of(bytes, offset, sizeof record).data(), sizeof record);
+    const std::string_view slice = slice_of(bytes, offset, sizeof record);
+    std::memcpy(&record, slice.data(), slice.size());
     return record;
 }
 

@@ -85,9 +85,8 @@ private:
 
     std::uint64_t number_in(std::string_view digits, int base) const {
         std::uint64_t number = 0;
-        const char* end = digits.data() + digits.size();
-        const auto parsed = std::from_chars(digits.data(), end, number, base);
-        if (parsed.ec != std::errc{} || parsed.ptr != end) refuse();
+        const auto parsed = std::from_chars(digits.begin(), digits.end(), number, base);
+        if (parsed.ec != std::errc{} || parsed.ptr != digits.end()) refuse();
         return number;
     }
 
