@@ -87,6 +87,7 @@ std::vector<Result> results_of(const Ledger& ledger, const Columns& columns,
     std::vector<Result> results;
     const std::string passing =
         fmt::format("fuzz/passing-programs-of-seed-{}-shard-{}", ledger.seed, ledger.shard.index);
+    results.reserve(ledger.counts.passed.size());
     for (const auto& [column, count] : ledger.counts.passed) {
         results.push_back(cell_in(*columns.find(column), passing, Verdict::pass));
     }
