@@ -11,7 +11,7 @@
 #include "runner/matrix/host_choice.hpp"
 #include "runner/program/compiled_file.hpp"
 #include "runner/program/linker.hpp"
-#include "runner/program/options.hpp"
+#include "runner/program/shell_words.hpp"
 
 namespace miscue {
 namespace {

@@ -42,7 +42,4 @@ Words list_items(std::string_view value);
 /// The inverse, for one item.
 std::string as_list_item(std::string_view item);
 
-/// Words as a shell would divide and unquote them. Nothing is expanded.
-Words shell_words(std::string_view text);
-
 }  // namespace miscue

@@ -8,6 +8,7 @@
 
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
+#include "runner/program/shell_words.hpp"
 
 namespace miscue {
 namespace {

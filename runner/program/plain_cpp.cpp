@@ -7,6 +7,7 @@
 #include "runner/matrix/nvcc.hpp"
 #include "runner/program/compiled_file.hpp"
 #include "runner/program/options.hpp"
+#include "runner/program/shell_words.hpp"
 
 namespace miscue {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/support/files.hpp"
 #include "runner/program/flags.hpp"
-#include "runner/program/options.hpp"
+#include "runner/program/shell_words.hpp"
 
 namespace miscue {
 namespace {

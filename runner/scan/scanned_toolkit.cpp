@@ -7,7 +7,7 @@
 
 #include "base/support/files.hpp"
 #include "runner/matrix/nvcc.hpp"
-#include "runner/program/options.hpp"
+#include "runner/program/shell_words.hpp"
 
 namespace miscue {
 namespace {

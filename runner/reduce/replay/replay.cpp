@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "runner/matrix/nvcc.hpp"
-#include "runner/program/options.hpp"
 #include "runner/program/plain_cpp.hpp"
+#include "runner/program/shell_words.hpp"
 #include "runner/reduce/syntax/directives.hpp"
 
 namespace miscue::reduce {
