@@ -1,7 +1,7 @@
 miscue_library(runtime_state SOURCES
-    address_plan.cpp block.cpp call_stack.cpp device_figures.cpp host_faults.cpp launches.cpp
-    memory.cpp modules.cpp reach.cpp runtime.cpp streams.cpp supervisor.cpp transfers.cpp
-    work_order.cpp
+    address_plan.cpp block.cpp call_stack.cpp device_figures.cpp fatbin.cpp host_faults.cpp
+    launches.cpp memory.cpp modules.cpp reach.cpp runtime.cpp streams.cpp supervisor.cpp
+    transfers.cpp work_order.cpp
     DEPENDS miscue_channel)
 set_target_properties(miscue_runtime_state PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 

@@ -5,34 +5,15 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "simulator/runtime/fatbin.hpp"
 #include "simulator/runtime/status.hpp"
 
 namespace miscue::simulator::runtime {
-namespace {
-
-struct FatbinHeader {
-    std::uint32_t magic;
-    std::uint16_t version;
-    std::uint16_t header_size;
-    std::uint64_t size;
-};
-
-/// That of a device link has version 2, and its fatbin holds the linked cubin.
-struct FatbinWrapper {
-    std::uint32_t magic;
-    std::uint32_t version;
-    const FatbinHeader* fatbin;
-};
-
-}  // namespace
 
 Module& Modules::add(const void* fatbin_wrapper) {
-    const auto& wrapper = *static_cast<const FatbinWrapper*>(fatbin_wrapper);
-    if (wrapper.magic != 0x466243B1 || wrapper.fatbin->magic != 0xBA55ED50) {
-        throw Uncovered{"with device code in an unknown format"};
-    }
-    modules_.push_back({.fatbin = {reinterpret_cast<const char*>(wrapper.fatbin),
-                                   wrapper.fatbin->header_size + wrapper.fatbin->size}});
+    const std::optional<std::string_view> fatbin = wrapped_fatbin(fatbin_wrapper);
+    if (!fatbin) throw Uncovered{"with device code in an unknown format"};
+    modules_.push_back({.fatbin = *fatbin});
     return modules_.back();
 }
 
