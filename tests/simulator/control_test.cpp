@@ -253,5 +253,12 @@ TEST(Control, ClocksRiseAndSleepMovesThem) {
     EXPECT_EQ(kernel.output(), Values(32, ~0U));
 }
 
+TEST(Control, ProfilerEventsChangeNothing) {
+    EXPECT_EQ(PtxKernel{"mov.u32 %v, 7; pmevent 15; pmevent.mask 0xff00;"}.output(), Values(32, 7));
+    for (const char* line : {"pmevent 16;", "pmevent.fancy 1;", "pmevent %t;"}) {
+        EXPECT_TRUE(ended(PtxKernel{line}.run(), Ending::unsupported)) << line;
+    }
+}
+
 }  // namespace
 }  // namespace miscue::simulator::ptx

@@ -108,6 +108,12 @@ void decode_griddepcontrol(Decoder& decoder) {
     if (!decoder.suffixes.take_any({"launch_dependents", "wait"})) throw NotModelled{};
 }
 
+void decode_pmevent(Decoder& decoder) {
+    const std::uint64_t highest = decoder.suffixes.take("mask") ? 0xFFFF : 15;
+    decoder.require_arguments(1);
+    if (decoder.integer(0) > highest) throw NotModelled{};
+}
+
 constexpr auto control_rows = std::to_array<MachineInstruction>({
     {"bra", "branches to a label", decode_bra},
     {"brx", "branches through a table of labels", decode_brx},
@@ -117,6 +123,7 @@ constexpr auto control_rows = std::to_array<MachineInstruction>({
     {"brkpt", "the same, as no debugger is attached", decode_final<run_trap>},
     {"nanosleep", "moves the clocks on, and lets other threads run", decode_nanosleep},
     {"griddepcontrol", "no effect, as launches never overlap", decode_griddepcontrol},
+    {"pmevent", "no effect, as no profiler is attached", decode_pmevent},
 });
 
 }  // namespace
