@@ -96,6 +96,8 @@ const std::vector<PassCase> pass_cases{
      ".version 8.0 .visible .entry k() { ret; }"},
     {"PTX lines", "{\nadd.s32 %r1, %r2, 1;\nL1:\nneg.s32 %r3, %r1;\nret;\n}\n", "neg",
      "{ neg.s32 %r3, %r1; ret; }"},
+    {"PTX guards", "@%p1 neg.s32 %r1, %r2;\n@!q trap;\n@!%p2 exit;\n@%p3 bra L1;", "%p2",
+     "neg.s32 %r1, %r2; trap; @!%p2 exit; @%p3 bra L1;"},
     {"PTX instructions", "{\nadd.s32 %r1, %r2, 1;\nst.u32 [%rd1], %r1;\n}", "",
      "{ st.u32 [%rd1], %r2; }"},
 };

@@ -31,6 +31,6 @@ Propose drop_flags;
 // launch.cpp
 Propose shrink_shape, shrink_buffers, pack_buffers, shrink_data;
 // ptx.cpp
-Propose drop_ptx_blocks, drop_ptx_lines, bypass_ptx_instructions;
+Propose drop_ptx_blocks, drop_ptx_lines, drop_ptx_guards, bypass_ptx_instructions;
 
 }  // namespace miscue::reduce

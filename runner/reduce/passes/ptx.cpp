@@ -44,6 +44,20 @@ Proposals drop_ptx_lines(const Tree& tree, const Candidate& /*candidate*/) {
     return proposals;
 }
 
+/// Takes `@%p` or `@!%p` off an instruction, so that what computes the predicate can go too.
+Proposals drop_ptx_guards(const Tree& tree, const Candidate& /*candidate*/) {
+    Proposals proposals;
+    for (std::size_t at = 0; at < tree.tokens().size(); ++at) {
+        if (tree[at] != "@") continue;
+        std::size_t name = at + 1;
+        while (is_one_of(tree[name], {"!", "%"})) ++name;
+        // A branch can go whole, and without its guard it might loop for ever.
+        if (!tree.is_identifier(name) || tree[name + 1] == "bra") continue;
+        proposals.push_back({{deletion(tree, {at, name + 1})}});
+    }
+    return proposals;
+}
+
 /// Takes `op %a, %b, %c` out, and lets `%b` or `%c` stand for `%a`.
 Proposals bypass_ptx_instructions(const Tree& tree, const Candidate& /*candidate*/) {
     const auto register_class = [](std::string_view name) {

@@ -54,6 +54,7 @@ constexpr auto ptx_rows = std::to_array<Pass>({
     {"PTX comments", coarse, together, drop_comments},
     {"PTX blocks", coarse, one_by_one, drop_ptx_blocks},
     {"PTX lines", coarse, one_by_one, drop_ptx_lines},
+    {"PTX guards", fine, one_by_one, drop_ptx_guards},
     {"PTX instructions", fine, one_by_one, bypass_ptx_instructions},
 });
 
