@@ -25,9 +25,9 @@ struct FatbinWrapper {
 
 /// From `start` to the end of the loaded segment that holds it. Empty if none does.
 std::string_view rest_of_segment(const char* start) {
-    std::string_view rest(start, 0);
+    std::span<const char> rest(start, start);
     const auto visit = [](dl_phdr_info* object, std::size_t, void* data) {
-        auto& found = *static_cast<std::string_view*>(data);
+        auto& found = *static_cast<std::span<const char>*>(data);
         for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
             const std::uint64_t offset = reinterpret_cast<std::uint64_t>(found.data()) -
                                          (object->dlpi_addr + segment.p_vaddr);
@@ -38,7 +38,7 @@ std::string_view rest_of_segment(const char* start) {
         return 0;
     };
     ::dl_iterate_phdr(visit, &rest);
-    return rest;
+    return {rest.data(), rest.size()};
 }
 
 }  // namespace
