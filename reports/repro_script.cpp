@@ -27,8 +27,12 @@ case ${{1-}} in '' | --build-only) ;; *) finish 2 'usage: repro.sh [--build-only
 nvcc=$(command -v "${{NVCC:-nvcc}}") || finish 2 'CANNOT TELL: no nvcc; put it on PATH or set NVCC'
 case $nvcc in /*) ;; *) nvcc=$PWD/$nvcc ;; esac
 case $0 in /*) here=$0 ;; *) here=$PWD/$0 ;; esac
-work=${{TMPDIR:-/tmp}}/repro.$$
-case $work in /*) ;; *) work=$PWD/$work ;; esac
+# nvcc hands its own path, and those of its folders, to a shell.
+case $nvcc in *[\$\`\"\\]*) finish 2 'CANNOT TELL: a shell would expand the path of nvcc' ;; esac
+TMPDIR=$(cd "${{TMPDIR:-/tmp}}" && pwd -P) || finish 2 'CANNOT TELL: no folder to work in; set TMPDIR'
+case $TMPDIR in *[!A-Za-z0-9_./+-]*) TMPDIR=/tmp ;; esac
+export TMPDIR
+work=$TMPDIR/repro.$$
 mkdir -m 700 "$work" || finish 2 'CANNOT TELL: no folder to work in; set TMPDIR'
 trap 'cd / && rm -rf "$work"' EXIT
 trap 'exit 2' HUP INT TERM

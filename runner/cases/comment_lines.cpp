@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/support/encoding.hpp"
 #include "base/support/error.hpp"
 #include "base/tokens/tokens.hpp"
 
@@ -98,11 +99,7 @@ HeaderWords CommentLine::words(std::string_view separators) const {
 }
 
 std::vector<CommentLine> comment_lines(std::string_view source, const std::string& file) {
-    constexpr std::size_t start_of_file = 16;
-    if (source.substr(0, start_of_file).find('\0') != std::string_view::npos) {
-        throw UsageError(fmt::format("`{}` is UTF-16, or no text at all", file),
-                         "save it as UTF-8, which nvcc needs too");
-    }
+    refuse_wide_text(source, file);
     const std::string text = with_plain_spacing(source);
     std::vector<CommentLine> lines;
     bool leads = true;

@@ -142,7 +142,9 @@ RecordedFailure read_recorded_failure(const CommentLine& value) {
         if (std::isdigit(static_cast<unsigned char>(word.text[0])) != 0) {
             failure.toolkits.push_back(versions_named(word));
         } else {
-            (word.text.starts_with("sm_") ? failure.archs : failure.profiles).push_back(word);
+            const std::string lower = lower_case(word.text);
+            const bool is_arch = lower.starts_with("sm") && lower.find_first_of("_0123456789") == 2;
+            (is_arch ? failure.archs : failure.profiles).push_back(word);
         }
     }
     if (failure.toolkits.empty()) {

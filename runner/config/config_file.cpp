@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "base/support/encoding.hpp"
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/suggest.hpp"
@@ -44,16 +45,12 @@ private:
         } catch (const SetupError& error) {
             throw UsageError(error.what());
         }
-        if (text.find('\0') != std::string::npos) {
-            throw UsageError("the file is not UTF-8: it holds null bytes, as UTF-16 does",
-                             "save it as UTF-8", given_.file);
-        }
+        require_utf8(text, given_.file);
         try {
             return toml::parse(text);
         } catch (const toml::parse_error& error) {
-            const bool encoding = contains(lower_case(error.description()), "utf-8");
-            throw UsageError(fmt::format("bad TOML: {}", error.description()),
-                             encoding ? "save the file as UTF-8" : "", place(error.source()));
+            throw UsageError(fmt::format("bad TOML: {}", error.description()), "",
+                             place(error.source()));
         }
     }
 
@@ -72,13 +69,16 @@ private:
     [[nodiscard]] std::vector<GivenValue> strings(std::string_view key,
                                                   const toml::node& node) const {
         if (const auto* one = node.as_string()) return {{one->get(), place(node.source())}};
+        const char* help = key == "archs"      ? R"(write them as in archs = ["sm_90"])"
+                           : key == "toolkits" ? R"(write them as in toolkits = ["12.9"])"
+                                               : "";
         if (!node.is_array()) {
             wrong_type(key, node, "an array of strings",
-                       key == "profiles" ? "define a profile under `[profile.NAME]`" : "");
+                       key == "profiles" ? "define a profile under `[profile.NAME]`" : help);
         }
         std::vector<GivenValue> values;
         for (const toml::node& element : *node.as_array()) {
-            if (!element.is_string()) wrong_type(key, element, "an array of strings");
+            if (!element.is_string()) wrong_type(key, element, "an array of strings", help);
             values.push_back({element.as_string()->get(), place(element.source())});
         }
         return values;

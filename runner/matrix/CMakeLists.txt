@@ -1,3 +1,3 @@
 miscue_library(matrix SOURCES arch.cpp host_choice.cpp nvcc.cpp nvdisasm.cpp profile.cpp recipe.cpp
-        toolkit.cpp toolkit_search.cpp version.cpp
+        safe_nvcc.cpp toolkit.cpp toolkit_search.cpp version.cpp
     DEPENDS miscue_reference miscue_support)

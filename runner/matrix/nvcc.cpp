@@ -4,6 +4,7 @@
 
 #include "base/support/files.hpp"
 #include "runner/matrix/host_choice.hpp"
+#include "runner/matrix/safe_nvcc.hpp"
 
 namespace miscue {
 
@@ -16,7 +17,7 @@ ProcessResult run_nvcc(const fs::path& nvcc, const Words& arguments, const fs::p
         environment.push_back("LD_LIBRARY_PATH=" + libraries);
     }
     Words words = host_compiler_flags(nvcc, arguments);
-    words.insert(words.begin(), nvcc.string());
+    words.insert(words.begin(), safe_nvcc(nvcc));
     words.insert(words.end(), arguments.begin(), arguments.end());
     return run_process({words, folder, environment}, time_limit);
 }

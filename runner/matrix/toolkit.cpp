@@ -10,6 +10,7 @@
 #include "base/support/files.hpp"
 #include "base/support/task_pool.hpp"
 #include "runner/matrix/nvcc.hpp"
+#include "runner/matrix/safe_nvcc.hpp"
 
 namespace miscue {
 namespace {
@@ -31,19 +32,9 @@ std::string digest_of_tools(const std::vector<fs::path>& tools) {
     return digest_of(join(digests, ","));
 }
 
-void require_safe_path(const fs::path& path) {
-    if (path.native().find_first_of("$`\"\\\n") != std::string::npos) {
-        throw UsageError(
-            fmt::format("the toolkit path `{}` is not safe, since nvcc hands it to a shell",
-                        path.string()),
-            "move the toolkit to a path without $ ` \" or \\");
-    }
-}
-
 }  // namespace
 
 std::string nvcc_version(const fs::path& nvcc) {
-    require_safe_path(nvcc);
     const ProcessResult answer = ask_nvcc(nvcc, {"--version"});
     const std::size_t mark = answer.output.find(", V");
     const std::string rest = mark == std::string::npos ? "" : answer.output.substr(mark + 3);
@@ -56,7 +47,7 @@ std::string nvcc_version(const fs::path& nvcc) {
 }
 
 Toolkit inspect_toolkit(const fs::path& nvcc) {
-    Toolkit toolkit{.version = nvcc_version(nvcc), .nvcc = nvcc};
+    Toolkit toolkit{.version = nvcc_version(nvcc), .nvcc = safe_nvcc(nvcc)};
     toolkit.name = toolkit.version;
 
     const ProcessResult answer = ask_nvcc(nvcc, {"--dryrun", "-cubin", "unit.cu"});
@@ -66,7 +57,8 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
         throw SetupError(fmt::format("`{}` cannot build: {}", nvcc.string(), said),
                          contains(said, "host compiler") ? "install g++ and put it on PATH" : "");
     }
-    require_safe_path(dry_run.setting("_HERE_"));  // Behind a wrapper, that is another path.
+    require_safe_toolkit_path(
+        dry_run.setting("_HERE_"));  // Behind a wrapper, that is another path.
     const ProcessResult listing = ask_nvcc(nvcc, {"--list-gpu-code"});
     for (const std::string_view line : split(listing.output, '\n')) {
         if (line.starts_with("sm_") && line.size() > 3 && std::isdigit(line[3]) != 0) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/support/encoding.hpp"
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "runner/program/linker.hpp"
@@ -16,7 +17,12 @@ namespace {
 
 /// Throws for a failure that says nothing about the code.
 void refuse_flags_and_setup(const FailedBuild& failed, const Diagnostic& error) {
+    if (const fs::path file = wide_file_of(failed); !file.empty()) throw wide_text_error(file);
     if (failed.failure.kind != BuildFailure::Kind::rejected) return;
+    // A host compiler passes such bytes of a string through, which must not convict nvcc.
+    if (mentions(error.text, {"invalid multibyte"})) {
+        require_utf8(try_read_file(error.place.file).value_or(""), error.place.file);
+    }
     const bool is_linker_flag =
         failed.source.empty() && contains(failed.messages, "unrecognized option");
     if (is_about_flags(failed) || is_linker_flag) {

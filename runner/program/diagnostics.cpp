@@ -4,6 +4,8 @@
 #include <cctype>
 #include <optional>
 
+#include "base/support/encoding.hpp"
+#include "base/support/files.hpp"
 #include "runner/program/compiled_file.hpp"
 
 namespace miscue {
@@ -102,6 +104,16 @@ bool is_about_flags(const FailedBuild& failed) {
             mentions(error.text, {"unrecognized command", "unknown option", "unknown argument",
                                   "invalid option", "for option", "unrecognized argument",
                                   "bad value", "optimized debugging not supported"}));
+}
+
+fs::path wide_file_of(const FailedBuild& failed) {
+    for (const fs::path& file : {failed.source, fs::path(main_error_of(failed).place.file)}) {
+        std::error_code ignored;
+        if (fs::is_regular_file(file, ignored) && is_wide_text(try_read_file(file).value_or(""))) {
+            return file;
+        }
+    }
+    return {};
 }
 
 std::string missing_header_in(const Diagnostic& error) {

@@ -27,6 +27,9 @@ Diagnostic main_error_of(const FailedBuild& failed);
 /// Whether it is a flag that nvcc or one of its stages refused, and not the code.
 bool is_about_flags(const FailedBuild& failed);
 
+/// The source or header in UTF-16 at which the build failed; empty if there is none.
+std::filesystem::path wide_file_of(const FailedBuild& failed);
+
 /// The header that could not be found; empty if the error is another.
 std::string missing_header_in(const Diagnostic& error);
 

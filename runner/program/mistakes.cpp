@@ -46,7 +46,8 @@ std::optional<Mistake> cuda_in_host_file(const ProgramBuilder& builder, const Fa
                            "__constant__", "__host__",   "atomicAdd",  "__syncthreads"};
     for (const Diagnostic& error : errors_in(failed.messages)) {
         const SourcePlace place = users_place_of(error, builder);
-        const bool is_launch = contains(error.text, "expected") && contains(line_at(place), "<<<");
+        const bool is_launch =
+            contains(error.text, "expected") && contains(without(line_at(place), " "), "<<<");
         if (!is_launch && std::ranges::count(cuda_words, quoted_name_in(error.text)) == 0) continue;
         const std::string host_file = short_name(failed.source);
         if (place.file == failed.source || place.file.empty()) {

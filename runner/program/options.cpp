@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/support/encoding.hpp"
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "runner/program/shell_words.hpp"
@@ -199,6 +200,7 @@ void read_options_into(std::vector<NvccOption>& options, const Words& flags, con
                 throw UsageError(fmt::format("the options file `{}` {}", printable(name),
                                              text ? "includes itself" : "cannot be read"));
             }
+            refuse_wide_text(*text, name);
             read_options_into(options, shell_words(without(*text, "\xEF\xBB\xBF")), folder,
                               depth + 1);
         }

@@ -12,13 +12,25 @@
 namespace miscue {
 namespace {
 
+/// The end of `signs` at `at`, or npos. Blanks may stand between them, as in `<< <`.
+std::size_t end_of_signs(std::string_view text, std::size_t at, std::string_view signs) {
+    for (const char sign : signs) {
+        at = text.find_first_not_of(" \t\r\n", at);
+        if (at == std::string_view::npos || text[at++] != sign) return std::string_view::npos;
+    }
+    return at;
+}
+
 /// The end of the launch configuration that opens at `start`, or npos if it is none.
 std::size_t end_of_configuration(std::string_view text, std::size_t start) {
-    if (trim(text.substr(0, start)).ends_with("operator")) return std::string_view::npos;
+    if (end_of_signs(text, start, "<<<") == std::string_view::npos ||
+        trim(text.substr(0, start)).ends_with("operator")) {
+        return std::string_view::npos;
+    }
     const std::size_t statement_end = text.find_first_of(";\"", start);
-    for (std::size_t end = text.find(">>>", start); end < statement_end;
-         end = text.find(">>>", end + 1)) {
-        if (trim(text.substr(end + 3)).starts_with('(')) return end + 3;
+    for (std::size_t at = text.find('>', start); at < statement_end; at = text.find('>', at + 1)) {
+        const std::size_t end = end_of_signs(text, at, ">>>(");
+        if (end != std::string_view::npos) return end - 1;
     }
     return std::string_view::npos;
 }
@@ -35,8 +47,7 @@ std::string without_cuda_syntax(std::string_view preprocessed) {
          {"host", "device", "global", "shared", "constant", "managed", "grid_constant"}) {
         text = without(text, fmt::format("__attribute__(({}))", space));
     }
-    for (std::size_t at = text.find("<<<"); at != std::string::npos;
-         at = text.find("<<<", at + 1)) {
+    for (std::size_t at = text.find('<'); at != std::string::npos; at = text.find('<', at + 1)) {
         const std::size_t end = end_of_configuration(text, at);
         for (std::size_t i = at; end != std::string::npos && i < end; ++i) {
             if (text[i] != '\n') text[i] = ' ';

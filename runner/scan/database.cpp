@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "base/support/encoding.hpp"
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "runner/program/flags.hpp"
@@ -22,9 +23,7 @@ json parse_database(const fs::path& database) {
     const std::string shown = printable(database.native());
     const std::optional<std::string> text = try_read_file(database);
     if (!text) throw UsageError(fmt::format("cannot read `{}`", shown));
-    if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF")) {
-        throw UsageError(fmt::format("`{}` is in UTF-16", shown), "save it as UTF-8");
-    }
+    require_utf8(*text, database);
     try {
         return json::parse(*text);
     } catch (const json::parse_error& error) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/support/encoding.hpp"
 #include "base/support/files.hpp"
 #include "runner/program/diagnostics.hpp"
 #include "runner/program/linker.hpp"
@@ -46,6 +47,9 @@ std::string failure_reason(const ProjectFile& file, const FailedBuild& failed) {
     BuildFailure failure = failed.failure;
     const Diagnostic error = main_error_of(failed);
     if (failure.kind == BuildFailure::Kind::timeout) return failure.reason();
+    if (const fs::path wide = wide_file_of(failed); !wide.empty()) {
+        return printable(wide_text_error(wide).what());
+    }
     failure.message = error.text;
     if (error.place.line == 0) return failure.reason();
     const std::string place = error.place.file == file.source ? file.path : error.place.file;

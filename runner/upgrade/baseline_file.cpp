@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include "base/results/observation.hpp"
+#include "base/support/encoding.hpp"
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/suggest.hpp"
@@ -39,10 +40,7 @@ private:
     }
 
     [[nodiscard]] toml::table parse(const std::string& text) const {
-        if (contains(text, std::string_view("\0", 1))) {
-            throw UsageError("the baseline is not UTF-8: it holds null bytes, as UTF-16 does",
-                             "save it as UTF-8", file_);
-        }
+        require_utf8(text, file_);
         try {
             return toml::parse(text);
         } catch (const toml::parse_error& error) {
@@ -104,6 +102,20 @@ private:
         return all;
     }
 
+    /// One that is spelt as in `90` or `SM90` would quietly match nothing.
+    [[nodiscard]] Words archs(const toml::table& table) const {
+        Words all = words(table, "archs");
+        for (const std::string& arch : all) {
+            const std::size_t number = arch.find_first_not_of("smSM_- ");
+            if (arch.find_first_of("0123456789") != number || number == std::string::npos) continue;
+            const std::string meant =
+                fmt::format("sm_{}", without(lower_case(arch.substr(number)), "."));
+            if (arch != meant)
+                throw unknown_name("arch", arch, {meant}, place(table.get("archs")->source()));
+        }
+        return all;
+    }
+
     [[nodiscard]] std::vector<VersionRange> ranges(const toml::table& table) const {
         const toml::node& node = required(table, "toolkits");
         std::vector<VersionRange> all;
@@ -143,7 +155,7 @@ private:
         entry.toolkits = ranges(table);
         entry.cases = words(table, "cases");
         entry.profiles = words(table, "profiles");
-        entry.archs = words(table, "archs");
+        entry.archs = archs(table);
         if (const toml::node* seen = table.get("seen")) entry.seen = witness(*seen);
         entry.reason = trim(required_text(table, "reason"));
         entry.location = fmt::format("{}:{}", file_.string(), table.source().begin.line);

@@ -14,5 +14,7 @@ miscue_test(cli LABEL cli
     DEPENDS miscue_sandbox)
 miscue_test(toolchain LABEL nvcc SOURCES own_cases_test.cpp planted_test.cpp real_nvcc_test.cpp
     sass_run_test.cpp DEPENDS miscue_sandbox)
+miscue_test(users_files LABEL nvcc SOURCES odd_paths_test.cpp saved_files_test.cpp
+    DEPENDS miscue_sandbox)
 miscue_test(program_cases LABEL unit SOURCES case_header_test.cpp program_verdict_test.cpp
     DEPENDS miscue_program_verdict)
