@@ -16,6 +16,7 @@ foreach(part IN ITEMS base/launch base/results base/support base/channel base/to
         generator reference simulator fuzz reports runner cmake/package)
     add_subdirectory(${part})
 endforeach()
+include(cmake/Tarball.cmake)
 
 if(BUILD_TESTING)
     enable_testing()

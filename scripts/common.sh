@@ -6,7 +6,15 @@ build_folder=$repository/build
 python_tools=$repository/.tools/python
 
 as_root() {
-    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "error: installing packages needs root, and there is no sudo" >&2
+        echo "help: have root install the packages that are missing, then run this again" >&2
+        exit 3
+    fi
 }
 
 is_installed() {

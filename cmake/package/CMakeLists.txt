@@ -12,4 +12,5 @@ configure_file(miscueAddTests.cmake "${package}/" COPYONLY)
 configure_file(run-test "${package}/" COPYONLY)
 write_basic_package_version_file("${package}/miscueConfigVersion.cmake"
     COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-install(DIRECTORY "${package}" DESTINATION lib/cmake USE_SOURCE_PERMISSIONS)
+install(DIRECTORY "${package}" DESTINATION lib/cmake PATTERN run-test EXCLUDE)
+install(PROGRAMS run-test DESTINATION lib/cmake/miscue)

@@ -8,3 +8,13 @@ miscue_program(miscue SOURCES ${sources}
 target_compile_definitions(miscue PRIVATE MISCUE_VERSION="${PROJECT_VERSION}")
 add_dependencies(miscue miscue_cases miscue_runtime miscue_source_worker)
 install(TARGETS miscue RUNTIME DESTINATION bin)
+
+function(miscue_completion shell folder name)
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/completion.${shell}")
+    add_custom_command(TARGET miscue POST_BUILD
+        COMMAND "$<TARGET_FILE:miscue>" completion ${shell} > "${script}" BYPRODUCTS "${script}" VERBATIM)
+    install(FILES "${script}" DESTINATION share/${folder} RENAME ${name})
+endfunction()
+miscue_completion(bash bash-completion/completions miscue)
+miscue_completion(zsh zsh/site-functions _miscue)
+miscue_completion(fish fish/vendor_completions.d miscue.fish)

@@ -4,6 +4,7 @@
 #include "reports/json_reports.hpp"
 #include "reports/progress.hpp"
 #include "runner/check/check.hpp"
+#include "runner/cli/colour.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/program_bench.hpp"
 
@@ -47,7 +48,7 @@ Answer check_archs(const ProgramBench& bench, const Settings& settings,
 ExitCode check_command(const Settings& settings, const CheckRequest& request) {
     const ProgramBench bench(settings, request);
     const Answer answer = check_archs(bench, settings, request);
-    fmt::print("{}", request.as_json ? answer_json(answer) : answer_text(answer));
+    print_in_colour(stdout, request.as_json ? answer_json(answer) : answer_text(answer));
     if (answer.blame == Blame::undecided) return ExitCode::could_not_run;
     if (answer.blame != Blame::none) return ExitCode::something_wrong;
     const bool settled_for_less =

@@ -16,16 +16,6 @@
 namespace miscue {
 namespace {
 
-std::vector<Subcommand> subcommands() {
-    std::vector<Subcommand> all{
-        check_subcommand(),  reduce_subcommand(),    bundle_subcommand(),   bisect_subcommand(),
-        run_subcommand(),    scan_subcommand(),      compare_subcommand(),  nightly_subcommand(),
-        report_subcommand(), history_subcommand(),   fuzz_subcommand(),     pack_subcommand(),
-        merge_subcommand(),  submit_subcommand(),    toolkits_subcommand(), list_subcommand(),
-        doctor_subcommand(), crosscheck_subcommand()};
-    return all;
-}
-
 void add_settings(CLI::App& parser, const Words& keys, GivenSettings& flags) {
     for (const SettingRow& row : setting_rows) {
         if (std::ranges::count(keys, row.key) == 0) continue;
@@ -117,6 +107,16 @@ GivenSettings with_config_file(GivenSettings flags, const fs::path& named) {
 
 }  // namespace
 
+std::vector<Subcommand> subcommands() {
+    std::vector<Subcommand> all{
+        check_subcommand(),  reduce_subcommand(),     bundle_subcommand(),    bisect_subcommand(),
+        run_subcommand(),    scan_subcommand(),       compare_subcommand(),   nightly_subcommand(),
+        report_subcommand(), history_subcommand(),    fuzz_subcommand(),      pack_subcommand(),
+        merge_subcommand(),  submit_subcommand(),     toolkits_subcommand(),  list_subcommand(),
+        doctor_subcommand(), crosscheck_subcommand(), completion_subcommand()};
+    return all;
+}
+
 ExitCode dispatch(int argc, const char* const* argv) {
     CLI::App program("A regression and correctness harness for nvcc.", "miscue");
     program.set_version_flag("--version", "miscue " MISCUE_VERSION);
@@ -133,8 +133,9 @@ ExitCode dispatch(int argc, const char* const* argv) {
         for (const Option& option : command.options) add_option(*parser, option);
         if (command.takes_cases) add_case_paths(*parser, flags);
         add_settings(*parser, command.setting_keys, flags);
-        parser->add_option("--config", config, "Settings; ./miscue.toml by default")
-            ->option_text("FILE");
+        if (command.reads_config) {
+            parser->add_option("--config", config, config_help)->option_text("FILE");
+        }
         names.emplace_back(command.name);
 
         if (command.after_separator != nullptr && argc > 1 && names.back() == argv[1]) {
@@ -144,6 +145,12 @@ ExitCode dispatch(int argc, const char* const* argv) {
             argc = separator;
         }
     }
+    program.footer(
+        "Examples:\n"
+        "  miscue check app.cu -- -O3 -arch=sm_90    # is it my code, or is it nvcc?\n"
+        "  miscue run                                # does this nvcc pass the suite?\n"
+        "  miscue nightly 12.9 13.0 --scan build     # can my project move to 13.0?\n\n"
+        "`miscue COMMAND --help` shows a command's flags, and more examples.");
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& answered) {
@@ -156,6 +163,7 @@ ExitCode dispatch(int argc, const char* const* argv) {
     for (const Subcommand& command : commands) {
         if (!program.got_subcommand(command.name)) continue;
         refuse_extras(*program.get_subcommand(command.name), names);
+        if (!command.reads_config) return command.run({});
         return command.run(resolve_settings(with_config_file(std::move(flags), config)));
     }
     std::fputs(program.help().c_str(), stderr);

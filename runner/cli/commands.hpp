@@ -23,5 +23,11 @@ Subcommand submit_subcommand();
 Subcommand toolkits_subcommand();
 Subcommand list_subcommand();
 Subcommand doctor_subcommand();
+Subcommand completion_subcommand();
+
+/// In the order of `miscue --help`.
+std::vector<Subcommand> subcommands();
+
+inline constexpr const char* config_help = "Settings; ./miscue.toml by default";
 
 }  // namespace miscue

@@ -8,6 +8,7 @@
 #include "base/support/files.hpp"
 #include "reports/page/pages.hpp"
 #include "reports/upgrade/comparison_text.hpp"
+#include "runner/cli/colour.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/decision_code.hpp"
 #include "runner/history/history.hpp"
@@ -130,7 +131,8 @@ ExitCode compare_command(const Settings& settings, const CompareRequest& request
     }
     if (!request.out.empty())
         compare_write_files(request.out, *new_side.run, comparison, settings.history);
-    fmt::print("{}", request.as_json ? comparison_json(comparison) : comparison_text(comparison));
+    print_in_colour(stdout,
+                    request.as_json ? comparison_json(comparison) : comparison_text(comparison));
     return exit_code_of(comparison.decision);
 }
 

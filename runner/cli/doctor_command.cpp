@@ -7,6 +7,7 @@
 #include "runner/install/driver_fit.hpp"
 #include "runner/matrix/host_choice.hpp"
 #include "runner/matrix/nvdisasm.hpp"
+#include "runner/source/clang.hpp"
 
 namespace miscue {
 namespace {
@@ -31,6 +32,16 @@ void check_host_compiler() try {
     say("host compiler", fmt::format("{} at {}", compiler.version, compiler.program.string()));
 } catch (const Error& error) {
     say("host compiler", error.what(), error.help());
+}
+
+void check_clang() {
+    const source::Clang& clang = source::find_clang();
+    if (clang.obstacle.empty()) {
+        say("clang", fmt::format("{} at {}", clang.version, clang.compiler.string()));
+    } else {
+        say("clang", "none, so `check` takes unoptimised PTX for the source's meaning",
+            clang.obstacle);
+    }
 }
 
 /// Builds an empty kernel, since only that shows whether the toolkit and host compiler agree.
@@ -116,6 +127,7 @@ ExitCode doctor_command(const Settings& settings) {
     const gpu::GpuEngine engine(running_program, settings.run.launch_time_limit);
     const bool has_cases = check_cases();
     check_host_compiler();
+    check_clang();
     const FoundToolkits found = find_toolkits(settings.toolkits);
     const bool has_toolkit = check_toolkits(found, settings, engine.found());
     const bool has_sass = check_nvdisasm(found.toolkits);

@@ -118,7 +118,9 @@ void print_fuzz_heading(const RunRecord& run, const fuzz::Ledger& ledger,
 }
 
 void print_fuzz_finding(const fuzz::Specimen& specimen, const fs::path& out) {
-    fmt::print("{}{}\n  {}: {}, in {}\n  {}\n", ::isatty(STDOUT_FILENO) != 0 ? "\r\033[K" : "",
+    const bool shares_status_line =
+        ::isatty(STDOUT_FILENO) != 0 && environment_value("TERM") != "dumb";
+    fmt::print("{}{}\n  {}: {}, in {}\n  {}\n", shares_status_line ? "\r\033[K" : "",
                printable(fuzz::signature_of(specimen)), name_of(specimen.review.blame),
                printable(specimen.symptom.reason), specimen.column,
                printable((out / fuzz::path_of(specimen)).string()));

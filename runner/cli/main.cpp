@@ -7,6 +7,7 @@
 #include "base/support/error.hpp"
 #include "base/support/interrupt.hpp"
 #include "base/support/text.hpp"
+#include "runner/cli/colour.hpp"
 #include "runner/cli/command_line.hpp"
 #include "runner/gpu/worker_main.hpp"
 
@@ -18,7 +19,7 @@ void print_error(const Error& error) {
     if (!error.location().empty()) text += "  --> " + error.location() + "\n";
     if (!error.help().empty()) text += "help: " + error.help() + "\n";
     std::fflush(stdout);
-    std::fputs(printable(text).c_str(), stderr);
+    print_in_colour(stderr, printable(text));
 }
 
 ExitCode run_reporting_errors(int argc, char** argv) {

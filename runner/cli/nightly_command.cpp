@@ -10,6 +10,7 @@
 #include "reports/output_folder.hpp"
 #include "reports/progress.hpp"
 #include "reports/upgrade/comparison_text.hpp"
+#include "runner/cli/colour.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/installing.hpp"
 #include "runner/cli/night.hpp"
@@ -222,9 +223,8 @@ ExitCode nightly_command(const Settings& settings, const NightlyRequest& request
                 trend ? &*trend : nullptr);
     write_file_atomically(settings.out / "comparison.json", comparison_json(night.comparison()));
 
-    fmt::print("== comparison\nreport: {}\n\n{}",
-               printable((settings.out / "report.html").native()),
-               comparison_text(night.comparison()));
+    fmt::print("== comparison\nreport: {}\n\n", printable((settings.out / "report.html").native()));
+    print_in_colour(stdout, comparison_text(night.comparison()));
     const Decision decision = night.comparison().decision;
     if (decision == Decision::undecided) return ExitCode::could_not_run;
     return decision == Decision::go ? ExitCode::nothing_wrong : ExitCode::something_wrong;

@@ -11,6 +11,7 @@
 #include "reports/progress.hpp"
 #include "reports/summary.hpp"
 #include "runner/build/control.hpp"
+#include "runner/cli/colour.hpp"
 #include "runner/cli/run_assurance.hpp"
 #include "runner/cli/run_text.hpp"
 #include "runner/cli/workspace.hpp"
@@ -49,7 +50,7 @@ public:
         const std::optional<Trend> trend = add_to_history();
         // First, since nobody may be reading the terminal any more.
         out.finish(run_, findings, nullptr, trend ? &*trend : nullptr);
-        fmt::print("{}", format_summary(run_, findings));
+        print_in_colour(stdout, format_summary(run_, findings));
         fmt::print("results: {}\n", printable(settings_.out.string()));
         std::fflush(stdout);
         for (const std::string& warning : run_.warnings) {

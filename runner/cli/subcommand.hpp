@@ -30,6 +30,7 @@ struct Subcommand {
     std::vector<Option> options;
     Words* after_separator = nullptr;  ///< Gets all that follows `--`, if the command takes that.
     bool takes_cases = false;          ///< Its positional arguments are the user's own cases.
+    bool reads_config = true;
     /// Owns what the options point to.
     std::function<ExitCode(const Settings&)> run;
 };
