@@ -16,7 +16,8 @@ namespace {
 std::size_t end_of_signs(std::string_view text, std::size_t at, std::string_view signs) {
     for (const char sign : signs) {
         at = text.find_first_not_of(" \t\r\n", at);
-        if (at == std::string_view::npos || text[at++] != sign) return std::string_view::npos;
+        if (at == std::string_view::npos || text[at] != sign) return std::string_view::npos;
+        ++at;
     }
     return at;
 }
