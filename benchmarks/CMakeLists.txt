@@ -1,3 +1,3 @@
-foreach(benchmark IN ITEMS check fuzz scan simulator stored throughput)
+foreach(benchmark IN ITEMS check fuzz scale scan simulator stored throughput)
     add_subdirectory(${benchmark})
 endforeach()

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <set>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -12,6 +13,7 @@
 
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
+#include "base/support/text.hpp"
 #include "reports/json_reports.hpp"
 #include "reports/junit.hpp"
 #include "reports/page/pages.hpp"
@@ -23,6 +25,7 @@ namespace {
 constexpr const char* junit_file = "junit.xml";
 constexpr const char* findings_file = "findings.jsonl";
 constexpr const char* run_file = "run.json";
+constexpr const char* killed_file = "results.killed.jsonl";
 
 /// This miscue cannot tell which files belong to such a run, nor write it again.
 void refuse_newer_results(const fs::path& file) {
@@ -38,6 +41,23 @@ void refuse_newer_results(const fs::path& file) {
                      "remove it, or give another `--out`");
 }
 
+/// Adds the whole lines of a killed run to those of the killed runs before it.
+void keep_killed_results(const fs::path& results, const fs::path& kept) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(results, ignored)) return;
+    std::string fresh = read_file(results);
+    fresh.erase(fresh.rfind('\n') + 1);
+    if (fresh.empty()) return;
+    const std::string earlier = try_read_file(kept).value_or("");
+    const std::vector<std::string_view> earlier_lines = split(earlier, '\n');
+    const std::set<std::string_view> known(earlier_lines.begin(), earlier_lines.end());
+    std::string all = earlier;
+    for (const std::string_view line : split(fresh, '\n')) {
+        if (!known.contains(line)) all.append(line).push_back('\n');
+    }
+    write_file_atomically(kept, all);
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path folder)
@@ -51,10 +71,13 @@ OutputFolder::OutputFolder(fs::path folder)
         throw UsageError(fmt::format("another run is writing to `{}`", folder_.string()),
                          "give this one its own `--out`");
     }
+    std::error_code ignored;
+    if (fs::exists(folder_ / unfinished_file, ignored)) {
+        keep_killed_results(results_path_, folder_ / killed_file);
+    }
     write_file(folder_ / unfinished_file, "");
     std::ignore = ::ftruncate(results_.get(), 0);
     for (const char* stale : {junit_file, findings_file, run_file, page_file, summary_file}) {
-        std::error_code ignored;
         fs::remove(folder_ / stale, ignored);
     }
     remove_repro_files(folder_);
@@ -79,6 +102,7 @@ void OutputFolder::finish(const RunRecord& run, const std::vector<Finding>& find
     write_file_atomically(folder_ / run_file, run_json(run));
     std::error_code ignored;
     fs::remove(folder_ / unfinished_file, ignored);
+    if (run.results.size() >= run.planned_cells) fs::remove(folder_ / killed_file, ignored);
     write_pages(folder_, run, saved.findings(), comparison, trend);
 }
 

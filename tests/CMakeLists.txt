@@ -1,5 +1,5 @@
 foreach(part IN ITEMS base generator reference simulator conformance reports runner fakes runtime
-        source program check cli blame reduce bundle families
+        source program check cli faults blame reduce bundle families
         install bisect scan stored page pack submit package fuzz crosscheck sass parsers)
     add_subdirectory(${part})
 endforeach()

@@ -1,2 +1,3 @@
-miscue_library(build SOURCES cache.cpp compiler.cpp control.cpp failure.cpp isolate.cpp unit.cpp
-    DEPENDS miscue_engine miscue_manifest miscue_matrix miscue_results)
+miscue_library(build SOURCES cache.cpp compiler.cpp control.cpp failure.cpp isolate.cpp
+        shortage.cpp unit.cpp
+    DEPENDS miscue_cache miscue_engine miscue_manifest miscue_matrix miscue_results)

@@ -1,15 +1,30 @@
 #include "runner/build/cache.hpp"
 
+#include <sys/stat.h>
+
 #include <nlohmann/json.hpp>
 
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
+#include "runner/cache/cache_entry.hpp"
 
 namespace miscue {
+namespace {
+
+/// A time in the future is that of another clock, and says nothing.
+bool has_changed_since(const std::string& path, std::chrono::system_clock::time_point start) {
+    using namespace std::chrono;
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0) return true;
+    const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) +
+                                           nanoseconds(status.st_ctim.tv_nsec));
+    return changed > start && changed <= system_clock::now();
+}
+
+}  // namespace
 
 fs::path Cache::path_of(const Key& key) const {
-    const std::string digest = key.digest();
-    return folder_ / "builds" / digest.substr(0, 2) / digest.substr(2);
+    return cache_entry_path(folder_ / builds_shelf, key.digest());
 }
 
 const std::string& Cache::header_digest(const std::string& path) {
@@ -18,7 +33,7 @@ const std::string& Cache::header_digest(const std::string& path) {
 
 std::optional<std::string> Cache::find(const Key& key) {
     if (folder_.empty()) return std::nullopt;
-    std::optional<std::string> text = try_read_file(path_of(key));
+    std::optional<std::string> text = read_cache_entry(path_of(key));
     const std::size_t line_end = text ? text->find('\n') : std::string::npos;
     if (line_end == std::string::npos) return std::nullopt;
     try {
@@ -40,12 +55,13 @@ void Cache::store(const Key& key, const std::string& output, const Words& header
     if (folder_.empty()) return;
     nlohmann::json head{
         {"key", key.text()}, {"digest", digest_of(output)}, {"headers", nlohmann::json::object()}};
-    for (const std::string& path : headers) head["headers"][path] = header_digest(path);
+    for (const std::string& path : headers) {
+        head["headers"][path] = header_digest(path);
+        if (has_changed_since(path, made_)) return;
+    }
     try {
-        const fs::path path = path_of(key);
-        create_folders(path.parent_path());
         const auto mend_bad_utf8 = nlohmann::json::error_handler_t::replace;
-        write_file_atomically(path, head.dump(-1, ' ', false, mend_bad_utf8) + "\n" + output);
+        write_cache_entry(path_of(key), head.dump(-1, ' ', false, mend_bad_utf8) + "\n" + output);
     } catch (const SetupError& error) {
         const std::lock_guard lock(mutex_);
         if (problem_.empty()) problem_ = error.what();

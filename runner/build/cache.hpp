@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -21,7 +22,9 @@ public:
 
     std::optional<std::string> find(const Key& key);
 
-    /// Never throws for want of room or rights: the run goes on, and `problem` tells.
+    /// Never throws for want of room or rights: the run goes on, and `problem` tells. Stores
+    /// nothing if a header has changed since this cache was made, as the build may have read either
+    /// version.
     void store(const Key& key, const std::string& output, const Words& headers);
 
     /// Why the first entry that could not be stored was not; empty if all were.
@@ -32,6 +35,7 @@ private:
     const std::string& header_digest(const std::string& path);
 
     std::filesystem::path folder_;
+    std::chrono::system_clock::time_point made_ = std::chrono::system_clock::now();
     Memo<std::string, std::string> header_digests_;
     std::mutex mutex_;
     std::string problem_;

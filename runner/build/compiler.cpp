@@ -1,13 +1,13 @@
 #include "runner/build/compiler.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
+#include "runner/build/shortage.hpp"
+#include "runner/engine/cubin.hpp"
 #include "runner/matrix/nvcc.hpp"
 
 namespace miscue {
@@ -16,7 +16,7 @@ namespace {
 constexpr const char* header_list = "unit.d";
 
 Key key_of(const Step& step, const std::string& input) {
-    Key key("build/1");
+    Key key("build/2");
     key.add("toolkit", step.toolkit->digest).add("nvcc", step.toolkit->nvcc.native());
     key.add("host-compiler", step.host_compiler_digest).add("stages", step.stages_digest);
     key.add("input", digest_of(input));
@@ -29,23 +29,6 @@ Key key_of(const Step& step, const std::string& input) {
 Words flags_that_list_headers(const Words& command) {
     if (std::ranges::count(command, "-dc") > 0) return {"-MD", "-MF", header_list};
     return {fmt::format("-Xcompiler=-MD,-MF,{}", header_list)};
-}
-
-/// The compilers answer a full disk or a tight address space with a plain segfault.
-std::string shortage_in(const fs::path& folder) {
-    constexpr std::uintmax_t little_disk = std::uintmax_t{16} << 20;
-    constexpr rlim_t little_memory = rlim_t{4} << 30;
-    std::error_code error;
-    if (const auto space = fs::space(folder, error); !error && space.available < little_disk) {
-        return fmt::format("the disk under `{}` is full", folder.parent_path().string());
-    }
-    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-        rlimit limit{};
-        if (::getrlimit(resource, &limit) == 0 && limit.rlim_cur < little_memory) {
-            return fmt::format("memory is limited to {} MiB (ulimit)", limit.rlim_cur >> 20);
-        }
-    }
-    return {};
 }
 
 BuildFailure machine_failure(std::string message) {
@@ -83,6 +66,7 @@ Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) 
         if (!last.succeeded()) break;
     }
 
+    refuse_shortage(shortage_of_disk(folder.path()));
     Attempt made;
     if (last.succeeded()) {
         made.output = try_read_file(folder.path() / step.output).value_or("");
@@ -94,9 +78,12 @@ Compiler::Attempt Compiler::attempt(const Step& step, const std::string& input) 
     if (made.output.empty()) {
         last.output = without(last.output, folder_prefix);
         made.failure = classify_failure(last);
-        if (std::string shortage = shortage_in(folder.path()); !shortage.empty()) {
-            made.failure = machine_failure(std::move(shortage));
-        }
+    } else if (step.output.ends_with(".cubin") && !machine_codes(made.output)) {
+        made.failure = {.kind = BuildFailure::Kind::crash,
+                        .message = "the output is not a whole cubin"};
+    }
+    if (made.failed_as(BuildFailure::Kind::crash)) {
+        refuse_shortage(shortage_behind_crash(folder.path()));
     }
     if (!preprocesses) {
         made.headers.emplace();

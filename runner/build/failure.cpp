@@ -31,6 +31,13 @@ constexpr std::array machine_phrases{"no space left on device",
                                      "cannot allocate memory",
                                      "virtual memory exhausted",
                                      "killed signal terminated",
+                                     "terminated signal terminated",
+                                     "killed (program",
+                                     "unable to execute command: killed",
+                                     "terminated with signal 9 ",
+                                     "terminated with signal 15 ",
+                                     "file size limit exceeded",
+                                     "cpu time limit exceeded",
                                      "cannot fork",
                                      "resource temporarily unavailable",
                                      "too many open files",
@@ -190,6 +197,9 @@ std::string BuildFailure::reason() const {
         case Kind::unsupported: return tool + " refuses even an empty kernel" + said;
         case Kind::machine: break;
     }
+    if (signal == "SIGKILL" && said.empty()) {
+        return fmt::format("set-up error, {} got SIGKILL, as when memory runs out", tool);
+    }
     return "set-up error" + (signal.empty() ? "" : ", " + tool + " got " + signal) + said;
 }
 
@@ -225,8 +235,11 @@ BuildFailure classify_failure(const ProcessResult& result) {
     // These two are the shell's, for a tool that it could not start.
     const bool never_started = result.exit.status == 126 || result.exit.status == 127;
     if (never_started && failure.message.empty() && !lines.empty()) failure.message = lines.back();
-    if (never_started || !failure.message.empty() ||
-        std::ranges::count(outside_signals, signal) > 0) {
+    // Between nvcc and the tool is a shell, which may pass a signal on only as its status.
+    const int from_outside = signal != 0 ? signal : result.exit.status - 128;
+    const bool was_killed = std::ranges::count(outside_signals, from_outside) > 0;
+    if (was_killed) failure.signal = signal_name(from_outside);
+    if (never_started || !failure.message.empty() || was_killed) {
         failure.kind = Kind::machine;
         return failure;
     }

@@ -12,6 +12,7 @@
 #include "base/support/suggest.hpp"
 #include "base/tokens/tokens.hpp"
 #include "runner/cases/case_header.hpp"
+#include "runner/cases/source_limits.hpp"
 
 namespace miscue {
 namespace {
@@ -126,6 +127,7 @@ private:
 
     const Source& read(const fs::path& path) {
         if (const auto known = sources_.find(path); known != sources_.end()) return known->second;
+        require_within_limits(path);
         const auto text = fs::is_regular_file(path) ? try_read_file(path) : std::nullopt;
         if (!text) throw UsageError(fmt::format("cannot read `{}`", path.string()));
         CaseHeader header = read_case_header(*text, path);

@@ -10,8 +10,10 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/suggest.hpp"
+#include "runner/cache/cache_limit.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/config/config_file.hpp"
+#include "runner/matrix/compiler_environment.hpp"
 
 namespace miscue {
 namespace {
@@ -105,6 +107,22 @@ GivenSettings with_config_file(GivenSettings flags, const fs::path& named) {
     return merged;
 }
 
+ExitCode run_subcommand_with(const Subcommand& command, const Settings& settings) {
+    const auto takes = [&](const char* key) {
+        return std::ranges::count(command.setting_keys, key) > 0;
+    };
+    if (const Words ignored = ignored_nvcc_variables();
+        takes("build-timeout") && !ignored.empty()) {
+        fmt::print(stderr,
+                   "warning: nvcc runs without {} of your environment; name such flags as you name "
+                   "the others\n",
+                   join(ignored, ", "));
+    }
+    std::optional<CacheLimit> cache_limit;
+    if (takes("cache-size")) cache_limit.emplace(settings.run.cache_folder, settings.cache_bytes);
+    return command.run(settings);
+}
+
 }  // namespace
 
 std::vector<Subcommand> subcommands() {
@@ -164,7 +182,8 @@ ExitCode dispatch(int argc, const char* const* argv) {
         if (!program.got_subcommand(command.name)) continue;
         refuse_extras(*program.get_subcommand(command.name), names);
         if (!command.reads_config) return command.run({});
-        return command.run(resolve_settings(with_config_file(std::move(flags), config)));
+        return run_subcommand_with(command,
+                                   resolve_settings(with_config_file(std::move(flags), config)));
     }
     std::fputs(program.help().c_str(), stderr);
     return ExitCode::bad_usage;

@@ -253,7 +253,7 @@ Subcommand crosscheck_subcommand() {
             "  miscue crosscheck --without-gpu --arch sm_86\n"
             "  miscue crosscheck --replay miscue-out",
         .setting_keys = {"suite", "filters", "profiles", "toolkits", "archs", "jobs",
-                         "build-timeout", "launch-timeout", "cache-dir", "out"},
+                         "build-timeout", "launch-timeout", "cache-dir", "cache-size", "out"},
         .options =
             {{"--fuzz", "N", "Random programs; no case then, unless some are named",
               &request->programs},

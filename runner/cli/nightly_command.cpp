@@ -243,7 +243,7 @@ Subcommand nightly_subcommand() {
             "`--filter`, `--only` and `--also` select from the suite alone.",
         .setting_keys = {"suite", "filters", "only", "profiles", "archs", "engine",
                          "require-engine", "checkers", "baseline", "history", "jobs",
-                         "build-timeout", "launch-timeout", "cache-dir", "out"},
+                         "build-timeout", "launch-timeout", "cache-dir", "cache-size", "out"},
         .options = {{"old", "OLD", "The toolkit in use: a version, root folder or nvcc path",
                      &request->old_toolkit},
                     {"new", "NEW", "The toolkit to try; also `latest`", &request->new_toolkit},

@@ -40,7 +40,7 @@ ExitCode pack_command(const Settings& settings, const PackRequest& request) {
     if (request.file.empty()) throw UsageError("the pack needs a file", "name it with `-o FILE`");
     SelectedCases cases(settings);
     add_shipped_cases(cases, request.also, settings);
-    const Workspace workspace(settings);
+    const Workspace workspace(settings, cases.kernels.size() + cases.programs.size());
     Compiler compiler(settings.run.cache_folder, settings.run.build_time_limit);
     refuse_unusable_profiles(compiler, workspace.recipes);
     const Plan plan = workspace.plan(cases, settings);
@@ -84,7 +84,7 @@ Subcommand pack_subcommand() {
             "  miscue pack tests/ --toolkit 12.9 --toolkit 13.0 -o ours.pack\n"
             "  miscue run --pack quick.pack",
         .setting_keys = {"suite", "filters", "only", "profiles", "toolkits", "archs", "jobs",
-                         "build-timeout", "launch-timeout", "cache-dir"},
+                         "build-timeout", "launch-timeout", "cache-dir", "cache-size"},
         .options = {{"-o,--out", "FILE", "The pack to write", &request->file},
                     also_option(request->also),
                     {"--confirm", "", "Also build each kernel case alone, to confirm failures",

@@ -18,7 +18,7 @@ Subcommand run_subcommand() {
             "  miscue run --pack quick.pack --shard 1/4",
         .setting_keys = {"suite", "filters", "only", "profiles", "toolkits", "archs", "engine",
                          "require-engine", "checkers", "known-faults", "jobs", "build-timeout",
-                         "launch-timeout", "cache-dir", "out", "shard", "history"},
+                         "launch-timeout", "cache-dir", "cache-size", "out", "shard", "history"},
         .options = {{"--pack", "FILE", "Run what `miscue pack` built; no toolkit is needed",
                      &request->pack},
                     also_option(request->also)},

@@ -152,7 +152,7 @@ FinishedRun run_with_toolkits(const Settings& settings, const RunRequest& reques
     RunRecord begun{.started = utc_now(), .suite = settings.suite};
     SelectedCases cases(settings);
     add_shipped_cases(cases, request.also, settings);
-    const Workspace workspace(settings);
+    const Workspace workspace(settings, cases.kernels.size() + cases.programs.size());
     Compiler compiler(settings.run.cache_folder, settings.run.build_time_limit);
     refuse_unusable_profiles(compiler, workspace.recipes);
     const Plan plan = workspace.plan(cases, settings);

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/support/error.hpp"
+#include "runner/plan/cell_limit.hpp"
 #include "runner/plan/program_plan.hpp"
 
 namespace miscue {
@@ -46,7 +47,7 @@ void add_shipped_cases(SelectedCases& cases, const Words& globs, Settings settin
     }
 }
 
-Workspace::Workspace(const Settings& settings) {
+Workspace::Workspace(const Settings& settings, std::size_t cases) {
     // The driver starts while the toolkits are hashed.
     auto starting_gpu = std::async(std::launch::async, [&] {
         return std::make_unique<gpu::GpuEngine>(running_program, settings.run.launch_time_limit);
@@ -56,6 +57,7 @@ Workspace::Workspace(const Settings& settings) {
     require_toolkit(found);
     gpu = starting_gpu.get();
     if (archs.empty()) archs = default_archs(gpu->found());
+    require_few_enough_cells(cases, found.toolkits.size(), settings.profiles.size(), archs.size());
     recipes = make_recipes(found.toolkits, settings.profiles, archs);
 }
 

@@ -24,8 +24,9 @@ void add_shipped_cases(SelectedCases& cases, const Words& globs, Settings settin
 
 /// What this machine has to build and run with.
 struct Workspace {
-    /// Throws `SetupError` if there is no toolkit, and `UsageError` for an unknown name.
-    explicit Workspace(const Settings& settings);
+    /// Throws `SetupError` if there is no toolkit, and `UsageError` for an unknown name, or if
+    /// that many cases would make too many cells.
+    explicit Workspace(const Settings& settings, std::size_t cases = 1);
 
     /// The cases must outlive the plan, and so must this.
     [[nodiscard]] Plan plan(const SelectedCases& cases, const Settings& settings) const;

@@ -29,7 +29,7 @@ struct SettingRow {
     const char* help;
 };
 
-inline constexpr std::array<SettingRow, 18> setting_rows{{
+inline constexpr std::array<SettingRow, 19> setting_rows{{
     {"suite", "--suite", SettingType::word, "quick|full", "The suite; quick by default"},
     {"filters", "--filter", SettingType::words, "GLOB", "Only these cases or this family"},
     {"only", "--only", SettingType::word, "kernels|programs",
@@ -54,6 +54,8 @@ inline constexpr std::array<SettingRow, 18> setting_rows{{
      "The limit for one launch; 10 by default"},
     {"cache-dir", "--cache-dir", SettingType::path, "DIR",
      "The build cache; $XDG_CACHE_HOME/miscue by default"},
+    {"cache-size", "--cache-size", SettingType::word, "SIZE",
+     "The cache's limit, such as 500M; 10G by default"},
     {"out", "--out", SettingType::path, "DIR", "Where results go; miscue-out by default"},
     {"shard", "--shard", SettingType::word, "K/N", "Only the Kth of N parts, counted from 1"},
     {"baseline", "--baseline", SettingType::path, "FILE", "The findings that are accepted"},

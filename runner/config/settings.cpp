@@ -64,6 +64,26 @@ std::filesystem::path folder_of(const GivenSettings& given, const std::string& k
     return value.text;
 }
 
+/// Such as `500M` or `1.5 GiB`. The units are powers of 1024.
+std::uint64_t bytes_of(const GivenSettings& given, const std::string& key, std::string fallback) {
+    constexpr std::string_view prefixes = "kmgt";
+    constexpr double most = 0x1p60;
+    const GivenValue value = last_value(given, key, std::move(fallback));
+    const char* end = value.text.data() + value.text.size();
+    double number = -1;
+    const std::string unit =
+        lower_case(trim({std::from_chars(value.text.data(), end, number).ptr, end}));
+    const std::size_t power = unit.empty() ? prefixes.npos : prefixes.find(unit.front());
+    if (power != prefixes.npos &&
+        (unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib")) {
+        number = std::ldexp(number, 10 * static_cast<int>(power + 1));
+        if (number >= 0 && number <= most) return static_cast<std::uint64_t>(number);
+    }
+    if (number == 0 && unit.empty()) return 0;
+    throw UsageError(fmt::format("`{}` must be a size with its unit, not `{}`", key, value.text),
+                     "write it as `500M` or `10G`", value.location);
+}
+
 Shard shard_of(const GivenValue& value) {
     constexpr unsigned most_shards = 100000;
     const char* end = value.text.data() + value.text.size();
@@ -155,6 +175,7 @@ Settings resolve_settings(const GivenSettings& given) {
                     .checkers = static_cast<Checkers>(
                         choice_of(last_value(given, "checkers", "unoptimised"), "checkers value",
                                   {"none", "unoptimised", "all"}))};
+    settings.cache_bytes = bytes_of(given, "cache-size", "10G");
     return settings;
 }
 

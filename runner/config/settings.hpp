@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -27,6 +28,7 @@ struct Settings {
     EngineKind required_engine = EngineKind::none;
     bool expects_known_faults = true;
     RunOptions run;
+    std::uint64_t cache_bytes = 0;
     std::filesystem::path out;
     Shard shard;
     std::filesystem::path baseline;  ///< Empty for none.

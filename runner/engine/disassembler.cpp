@@ -16,6 +16,7 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/process.hpp"
+#include "runner/cache/cache_entry.hpp"
 #include "simulator/sass/simulate.hpp"
 
 namespace miscue {
@@ -26,7 +27,7 @@ constexpr std::uint64_t largest_kept_listing = std::uint64_t{1} << 30;
 
 /// An entry is one zstd frame with a checksum, so a damaged one is a miss.
 std::optional<std::string> kept_listing(const fs::path& path) {
-    const std::optional<std::string> frame = try_read_file(path);
+    const std::optional<std::string> frame = read_cache_entry(path);
     if (!frame) return std::nullopt;
     const std::uint64_t size = ZSTD_getFrameContentSize(frame->data(), frame->size());
     if (size == 0 || size > largest_kept_listing) return std::nullopt;
@@ -45,8 +46,7 @@ void keep_listing(const fs::path& path, std::string_view text) try {
     const std::size_t size =
         ZSTD_compress2(context.get(), frame.data(), frame.size(), text.data(), text.size());
     if (ZSTD_isError(size) != 0) return;
-    create_folders(path.parent_path());
-    write_file_atomically(path, std::string_view(frame).substr(0, size));
+    write_cache_entry(path, std::string_view(frame).substr(0, size));
 } catch (const SetupError&) {
     return;  // The builds share the folder, and their cache warns of it.
 }
@@ -69,7 +69,7 @@ Disassembler::Disassembler(fs::path nvdisasm, const fs::path& cache_folder)
     : nvdisasm_(std::move(nvdisasm)) {
     if (cache_folder.empty()) return;
     digest_ = digest_of_file(nvdisasm_);
-    if (!digest_.empty()) listings_ = cache_folder / "listings";
+    if (!digest_.empty()) listings_ = cache_folder / listings_shelf;
 }
 
 std::string Disassembler::listing(std::string_view cubin) const {
@@ -84,7 +84,7 @@ std::string Disassembler::listing(std::string_view cubin, const Words& flags) co
                                  .add("flags", shell_command(flags))
                                  .add("cubin", digest_of(cubin))
                                  .digest();
-    const fs::path path = listings_ / name.substr(0, 2) / name.substr(2);
+    const fs::path path = cache_entry_path(listings_, name);
     if (std::optional<std::string> kept = kept_listing(path)) return std::move(*kept);
     std::string text = run(cubin, flags);
     keep_listing(path, text);

@@ -7,6 +7,7 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/memo.hpp"
+#include "runner/matrix/compiler_environment.hpp"
 #include "runner/matrix/nvcc.hpp"
 #include "runner/matrix/safe_nvcc.hpp"
 #include "runner/matrix/toolkit_search.hpp"
@@ -59,9 +60,7 @@ int gcc_limit_behind_wrapper(const fs::path& nvcc) {
     const TempFolder folder;
     const Command command{{safe_nvcc(nvcc), "--dryrun", "-cubin", "unit.cu"},
                           folder.path(),
-                          Words{"PATH=" + environment_value("PATH"),
-                                "LD_LIBRARY_PATH=" + environment_value("LD_LIBRARY_PATH"),
-                                "TMPDIR=" + folder.path().string()}};
+                          compiler_environment(folder.path())};
     const Transcript dry_run(run_process(command, Seconds(60)).output);
     if (dry_run.commands.empty() || program_of(dry_run.commands.front()) != "gcc") return 0;
     return gcc_limit_beside(fs::path(dry_run.setting("_HERE_")) / "nvcc");

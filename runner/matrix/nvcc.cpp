@@ -3,23 +3,22 @@
 #include <algorithm>
 
 #include "base/support/files.hpp"
+#include "runner/matrix/compiler_environment.hpp"
 #include "runner/matrix/host_choice.hpp"
 #include "runner/matrix/safe_nvcc.hpp"
+#include "runner/matrix/tool_watch.hpp"
 
 namespace miscue {
 
 ProcessResult run_nvcc(const fs::path& nvcc, const Words& arguments, const fs::path& folder,
                        Seconds time_limit) {
-    const std::string search_path = environment_value("PATH");
-    Words environment{"PATH=" + (search_path.empty() ? "/usr/bin:/bin" : search_path), "LC_ALL=C",
-                      "TMPDIR=" + folder.string()};
-    if (const std::string libraries = environment_value("LD_LIBRARY_PATH"); !libraries.empty()) {
-        environment.push_back("LD_LIBRARY_PATH=" + libraries);
-    }
     Words words = host_compiler_flags(nvcc, arguments);
     words.insert(words.begin(), safe_nvcc(nvcc));
     words.insert(words.end(), arguments.begin(), arguments.end());
-    return run_process({words, folder, environment}, time_limit);
+    require_same_tools(nvcc);
+    ProcessResult result = run_process({words, folder, compiler_environment(folder)}, time_limit);
+    require_same_tools(nvcc);
+    return result;
 }
 
 ProcessResult ask_nvcc(const fs::path& nvcc, const Words& arguments) {

@@ -10,6 +10,7 @@
 #include "base/support/suggest.hpp"
 #include "base/support/task_pool.hpp"
 #include "runner/matrix/nvcc.hpp"
+#include "runner/matrix/tool_watch.hpp"
 
 namespace miscue {
 namespace {
@@ -104,8 +105,10 @@ Recipe probe_recipe(const Toolkit& toolkit, const Profile& profile, Arch arch,
             toolkit.version);
     } else {
         const std::string host = program_of(dry_run.commands.front());
-        recipe.front.host_compiler_digest = recipe.plain.host_compiler_digest =
-            host_compilers.get(host, [&] { return inspect_host_compiler(host); }).digest;
+        const HostCompiler& compiler =
+            host_compilers.get(host, [&] { return inspect_host_compiler(host); });
+        watch_tool(toolkit.nvcc, compiler.program);
+        recipe.front.host_compiler_digest = recipe.plain.host_compiler_digest = compiler.digest;
         recipe.float_mode = float_mode_of(dry_run);
         recipe.front.stages_digest =
             digest_of_commands({dry_run.commands.front(), dry_run.command_of("cicc")});

@@ -9,8 +9,10 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/task_pool.hpp"
+#include "runner/matrix/compiler_environment.hpp"
 #include "runner/matrix/nvcc.hpp"
 #include "runner/matrix/safe_nvcc.hpp"
+#include "runner/matrix/tool_watch.hpp"
 
 namespace miscue {
 namespace {
@@ -25,10 +27,10 @@ fs::path find_tool(const Transcript& dry_run, std::string_view tool) {
     return find_program(tool, folders).value_or("");
 }
 
-std::string digest_of_tools(const std::vector<fs::path>& tools) {
+std::string watched_digest_of(const fs::path& nvcc, const std::vector<fs::path>& tools) {
     Words digests(tools.size());
     for_each_index(tools.size(), usable_cores(),
-                   [&](std::size_t i) { digests[i] = digest_of_file(tools[i]); });
+                   [&](std::size_t i) { digests[i] = watch_tool(nvcc, tools[i]); });
     return digest_of(join(digests, ","));
 }
 
@@ -47,6 +49,7 @@ std::string nvcc_version(const fs::path& nvcc) {
 }
 
 Toolkit inspect_toolkit(const fs::path& nvcc) {
+    forget_tools(safe_nvcc(nvcc));
     Toolkit toolkit{.version = nvcc_version(nvcc), .nvcc = safe_nvcc(nvcc)};
     toolkit.name = toolkit.version;
 
@@ -76,7 +79,7 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
     for (const char* stage : {"cicc", "ptxas", "nvlink", "fatbinary", "cudafe++"}) {
         tools.push_back(find_tool(dry_run, stage));
     }
-    toolkit.digest = digest_of_tools(tools);
+    toolkit.digest = watched_digest_of(toolkit.nvcc, tools);
     toolkit.has_libnvvm = fs::exists(libnvvm, ignored);
     return toolkit;
 }
@@ -102,13 +105,14 @@ HostCompiler inspect_host_compiler(const std::string& program) {
                          "install g++");
     }
     const auto ask = [&](const char* question) {
-        return first_line(run_process({{path->string(), question}}, Seconds(60)).output);
+        const Command command{{path->string(), question}, {}, compiler_environment("/tmp")};
+        return first_line(run_process(command, Seconds(60)).output);
     };
     // cc1plus is gcc's preprocessor. clang has none, and answers with the bare name.
     const fs::path preprocessor = ask("-print-prog-name=cc1plus");
-    return {.program = *path,
-            .version = ask("--version"),
-            .digest = digest_of_tools({*path, preprocessor.is_absolute() ? preprocessor : ""})};
+    const Words digests{digest_of_file(*path),
+                        digest_of_file(preprocessor.is_absolute() ? preprocessor : "")};
+    return {.program = *path, .version = ask("--version"), .digest = digest_of(join(digests, ","))};
 }
 
 }  // namespace miscue

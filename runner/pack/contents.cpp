@@ -105,7 +105,8 @@ std::string packed_step_key(const Step& step, const std::string& input) {
 }
 
 fs::path packed_path(const fs::path& absolute) {
-    return "files" / absolute.lexically_normal().relative_path();
+    // From the root, no `..` in a damaged pack leads further up.
+    return "files" / ("/" / absolute).lexically_normal().relative_path();
 }
 
 std::string encode_contents(const PackContents& contents) {

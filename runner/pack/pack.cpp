@@ -115,10 +115,9 @@ void Pack::add_program(const PackedCase& packed) {
 
 void Pack::check_cases_of(const PackFilter& filter) const {
     std::map<std::string, std::string> families;
+    const std::set<std::string_view> kernels(contents_.kernels.begin(), contents_.kernels.end());
     for (const Case& member : manifest_->cases()) {
-        if (std::ranges::count(contents_.kernels, member.name) > 0) {
-            families[member.name] = member.family;
-        }
+        if (kernels.contains(member.name)) families[member.name] = member.family;
     }
     for (const ProgramCase& source : programs_) families[source.name] = source.family;
     for (const std::string& glob : filter.cases) {
@@ -161,16 +160,18 @@ Plan Pack::plan(const PackFilter& filter, const gpu::Greeting& gpus,
     });
     Plan made = make_plan(*manifest_, kernels, std::move(recipes), gpus, wanted);
 
+    std::map<std::string_view, const ProgramCase*> by_name;
+    for (const ProgramCase& source : programs_) by_name.emplace(source.name, &source);
     for (const PackedCell& cell : contents_.cells) {
-        const auto source = std::ranges::find(programs_, cell.case_name, &ProgramCase::name);
-        if (source == programs_.end()) throw damaged_pack(path(), "a case is missing");
+        const ProgramCase* source = by_name[cell.case_name];
+        if (source == nullptr) throw damaged_pack(path(), "a case is missing");
         const Recipe& recipe = cell.recipe.recipe;
         if (!keeps(recipe) || filter.only == "kernels" ||
             !is_selected(source->name, source->family, true, filter.cases)) {
             continue;
         }
         made.programs.push_back(
-            {&*source, cell.runs ? make_column(recipe, gpus, wanted) : Column{recipe}, cell.runs});
+            {source, cell.runs ? make_column(recipe, gpus, wanted) : Column{recipe}, cell.runs});
     }
     for (const PackAxis* axis : {&toolkits, &profiles, &archs}) axis->require_all_found(path());
     if (made.cell_count() == 0) {

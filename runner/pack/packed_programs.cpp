@@ -69,6 +69,8 @@ Observed with_what_was_packed(Observed here, const Observed& packed, bool checks
 }
 
 PackedPrograms::PackedPrograms(Pack& pack, const Plan& plan) : pack_(pack) {
+    for (const PackedCell& cell : pack.contents().cells)
+        cells_of_case_[cell.case_name].push_back(&cell);
     for (const ProgramCell& cell : plan.programs) {
         const std::optional<PackedProgram>& program = packed_cell(cell).program;
         if (!program) continue;
@@ -100,11 +102,12 @@ void PackedPrograms::offer_stand_in() {
 
 const PackedCell& PackedPrograms::packed_cell(const ProgramCell& cell) const {
     const Recipe& wanted = cell.column.recipe;
-    return *std::ranges::find_if(pack_.contents().cells, [&](const PackedCell& packed) {
-        const Recipe& recipe = packed.recipe.recipe;
-        return recipe.toolkit == wanted.toolkit && recipe.arch == wanted.arch &&
-               packed.case_name == cell.source->name && recipe.profile.name == wanted.profile.name;
-    });
+    return **std::ranges::find_if(
+        cells_of_case_.at(cell.source->name), [&](const PackedCell* packed) {
+            const Recipe& recipe = packed->recipe.recipe;
+            return recipe.toolkit == wanted.toolkit && recipe.arch == wanted.arch &&
+                   recipe.profile.name == wanted.profile.name;
+        });
 }
 
 ProgramAttempt PackedPrograms::attempt(const ProgramCell& cell, const CheckOptions& options) {

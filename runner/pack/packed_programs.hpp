@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "runner/pack/pack.hpp"
 #include "runner/run/program_attempt.hpp"
 
@@ -23,6 +27,7 @@ private:
     void offer_stand_in();
 
     Pack& pack_;
+    std::map<std::string, std::vector<const PackedCell*>> cells_of_case_;
 };
 
 /// The answer of a check without compilers, `here`, corrected by the one that had them.

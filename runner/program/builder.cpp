@@ -10,6 +10,7 @@
 #include "base/support/task_pool.hpp"
 #include "runner/matrix/host_choice.hpp"
 #include "runner/program/compiled_file.hpp"
+#include "runner/program/edits.hpp"
 #include "runner/program/linker.hpp"
 #include "runner/program/shell_words.hpp"
 
@@ -115,17 +116,21 @@ struct ProgramBuilder::State {
           workshop(std::move(toolkit), jobs, Seconds(0)),
           linker(workshop, arch, headers) {}
 
+    CompiledFile compile(const Variant& variant, std::size_t index, const std::string& phase) {
+        CompiledFile made =
+            compile_file(workshop, inputs[index], flags_for(variant, flags), arch, phase);
+        refuse_edits_since(start, inputs[index], made, workshop);
+        return made;
+    }
+
     const CompiledFile& whole_file(const Variant& variant, std::size_t index) {
-        return whole_files.get({variant, index}, [&] {
-            return compile_file(workshop, inputs[index], flags_for(variant, flags), arch,
-                                phase_for(flags.last_phase));
-        });
+        return whole_files.get(
+            {variant, index}, [&] { return compile(variant, index, phase_for(flags.last_phase)); });
     }
 
     CompiledFile device_half(const Variant& variant, std::size_t index) {
         if (inputs[index].kind != InputFile::Kind::cuda) return {};
-        CompiledFile half =
-            compile_file(workshop, inputs[index], flags_for(variant, flags), arch, "-cubin");
+        CompiledFile half = compile(variant, index, "-cubin");
         // Without the host's pass, nvcc may derive the module id from another definition.
         if (half.failed || !contains(half.ptx, half.module_id) ||
             half.module_id == whole_file({}, index).module_id) {
@@ -203,6 +208,7 @@ struct ProgramBuilder::State {
         return std::nullopt;
     }
 
+    fs::file_time_type start = fs::file_time_type::clock::now();
     Program program;
     ProgramFlags flags;
     std::vector<InputFile> inputs;

@@ -9,6 +9,7 @@
 
 #include "base/support/digest.hpp"
 #include "base/support/error.hpp"
+#include "runner/cases/source_limits.hpp"
 
 namespace miscue {
 namespace {
@@ -70,6 +71,7 @@ InputFile input_file(const fs::path& path, const std::string& language) {
         contains(path.filename().native(), ".so.")) {
         return {path, Kind::ready_built};
     }
+    require_within_limits(path);
     if (!language.empty()) return {path, language == "cu" ? Kind::cuda : Kind::host};
     if (ending == ".cu") return {path, Kind::cuda};
     if (ending == ".c" || ending == ".cc" || ending == ".cpp" || ending == ".cxx") {

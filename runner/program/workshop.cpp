@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
+#include "runner/build/shortage.hpp"
 
 namespace miscue {
 namespace {
@@ -40,16 +41,6 @@ private:
     std::counting_semaphore<>& free_jobs_;
 };
 
-/// A full disk can look like a crash of any stage.
-void require_free_space(const fs::path& folder) {
-    constexpr std::uintmax_t least = std::uintmax_t{16} << 20;
-    std::error_code error;
-    if (fs::space(folder, error).available < least && !error) {
-        throw SetupError(fmt::format("nvcc failed, and the disk of `{}` is full", folder.string()),
-                         "free some space, or set TMPDIR to another folder");
-    }
-}
-
 }  // namespace
 
 Workshop::Workshop(Toolkit toolkit, unsigned jobs, Seconds time_limit)
@@ -69,6 +60,7 @@ NvccRun Workshop::run(const Words& arguments, const fs::path& folder) {
     std::optional<FailedBuild> crash;
     for (bool is_repeat = false;; is_repeat = true) {
         ProcessResult result = run_nvcc(toolkit_.nvcc, verbose, folder, time_limit_);
+        refuse_shortage(shortage_of_disk(folder));
         result.output = with_real_paths(std::move(result.output));
         for (unsigned i = 0; i < folders_; ++i) {
             result.output =
@@ -83,9 +75,11 @@ NvccRun Workshop::run(const Words& arguments, const fs::path& folder) {
             return run;
         }
 
-        require_free_space(folder);
         const BuildFailure failure = classify_failure(result);
-        if (failure.kind == Kind::crash) crash = {failure, {}, transcript.commands, run.messages};
+        if (failure.kind == Kind::crash) {
+            refuse_shortage(shortage_behind_crash(folder));
+            crash = {failure, {}, transcript.commands, run.messages};
+        }
         if (!is_repeat && (failure.kind == Kind::crash || failure.kind == Kind::machine)) continue;
         if (failure.kind == Kind::machine) {
             const bool lacks_libnvvm = contains(failure.message, "linker library load error");

@@ -1,12 +1,15 @@
 #include "runner/source/worker_build.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <iterator>
 
 #include <fmt/core.h>
 
 #include "base/support/error.hpp"
 #include "base/support/process.hpp"
+#include "runner/build/shortage.hpp"
+#include "runner/matrix/compiler_environment.hpp"
 #include "runner/source/added_checks.hpp"
 #include "runner/source/clang.hpp"
 #include "runner/source/rejections.hpp"
@@ -140,13 +143,15 @@ private:
     [[nodiscard]] ProcessResult run_clang(const Words& arguments) const {
         Command command{{clang_.compiler.string(), "-Wno-everything", "-fno-crash-diagnostics"},
                         folder_,
-                        Words{"TMPDIR=" + folder_.string()}};
+                        compiler_environment(folder_)};
         append(command.words, arguments);
-        for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CPATH", "CPLUS_INCLUDE_PATH"}) {
-            const std::string value = environment_value(name);
-            if (!value.empty()) command.environment->push_back(fmt::format("{}={}", name, value));
+        ProcessResult result = run_process(command, clang_time_limit);
+        refuse_shortage(shortage_of_disk(folder_));
+        if ((result.exit.signal == SIGKILL && !result.timed_out) ||
+            contains(result.output, "unable to execute command: Killed")) {
+            throw SetupError("clang got SIGKILL, as when memory runs out");
         }
-        return run_process(command, clang_time_limit);
+        return result;
     }
 
     static void check(const ProcessResult& result) {
@@ -175,7 +180,15 @@ private:
                 append(words, {"-I", path.string()});
             }
         }
-        append(words, {"-idirafter", clang_.gcc_headers.string(), "-x", "c++", source.string()});
+        append(words, {"-idirafter", clang_.gcc_headers.string()});
+        // clang may need these for its C++ library. nvcc never sees them, so they hide no header.
+        for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+            const std::string folders = environment_value(name);
+            for (const std::string_view folder : split(folders, ':')) {
+                append(words, {"-idirafter", std::string(folder)});
+            }
+        }
+        append(words, {"-x", "c++", source.string()});
         const ProcessResult result = run_clang(words);
         if (const std::string error = first_error(result); error.ends_with("' file not found")) {
             refuse_nvidia_libraries(error.substr(error.rfind(" '") + 2));

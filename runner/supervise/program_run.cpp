@@ -3,8 +3,11 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <csignal>
 #include <thread>
 
+#include "base/support/error.hpp"
+#include "runner/build/shortage.hpp"
 #include "runner/program/scratch_folder.hpp"
 #include "runner/supervise/capture.hpp"
 #include "runner/supervise/input_feed.hpp"
@@ -121,6 +124,7 @@ std::optional<int> ProgramRun::status() const {
 ProgramRun run_program(const fs::path& executable, const Program& program, LaunchServer* server,
                        const RunLimits& limits, const Words& variables) {
     const ScratchFolder folder(program.folder);
+    refuse_shortage(shortage_of_disk(folder.path()));
     InputFeed input(program.input.empty() ? fs::path() : program.folder / program.input);
     Capture output;
     Capture errors;
@@ -138,6 +142,11 @@ ProgramRun run_program(const fs::path& executable, const Program& program, Launc
     run.end = serve(child, channel, server, input, limits, run);
     run.exit = child.finish();
     run.in_all = Clock::now() - start;
+    if (run.end == ProgramRun::End::by_itself && run.exit.signal == SIGKILL) {
+        throw SetupError("the program got SIGKILL from outside, as when memory runs out",
+                         "free some memory, or use a lower `-j` or a smaller input");
+    }
+    if (run.status() != 0) refuse_shortage(shortage_of_disk(folder.path()));
     // These paths differ from run to run, and programs print them.
     const auto without_own_paths = [&](const std::string& text) {
         return replaced(replaced(text, executable.string(), "./a.out"), folder.path().string(),

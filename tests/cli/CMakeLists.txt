@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
-miscue_library(sandbox SOURCES sandbox.cpp DEPENDS miscue_manifest miscue_matrix GTest::gmock)
+miscue_library(sandbox SOURCES sandbox.cpp
+    DEPENDS miscue_fake_answers miscue_manifest miscue_matrix GTest::gmock)
 target_compile_options(miscue_sandbox PRIVATE -O0)
 set(cases "${CMAKE_BINARY_DIR}/share/miscue/cases")
 set(toy_manifest "${CMAKE_BINARY_DIR}/toy-manifest.json")

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "runner/cases/manifest.hpp"
-#include "runner/cases/prepared_case.hpp"
+#include "tests/fakes/fake_answers.hpp"
 
 namespace miscue::test {
 namespace {
@@ -12,21 +12,6 @@ namespace {
 void install_program(const fs::path& from, const fs::path& to) {
     create_folders(to.parent_path());
     fs::copy_file(from, to);
-}
-
-/// In the form that fake_driver.cpp reads. The first output comes last, where it misbehaves.
-std::string answer_of(const Case& source) {
-    const PreparedCase prepared = prepare_case(source, {});
-    std::string answer;
-    for (std::size_t i = prepared.outputs.size(); i-- > 0;) {
-        const Bytes& bytes = prepared.outputs[i].expected;
-        for (const std::uint64_t word :
-             {prepared.launch.memory.allocations[i].address, bytes.size()}) {
-            answer.append(reinterpret_cast<const char*>(&word), sizeof word);
-        }
-        answer.append(bytes.begin(), bytes.end());
-    }
-    return answer;
 }
 
 }  // namespace
@@ -94,12 +79,11 @@ FakeMachine::FakeMachine() {
     fs::copy_file(build_folder() / "toy-manifest.json", cases / "manifest.json");
     fs::create_directory_symlink(build_folder() / "share/miscue/cases/struct_split",
                                  cases / "struct_split");
-    create_folders(root / "answers");
     const Manifest toy(cases);
+    write_fake_answers(toy, root);
     for (const Case& source : toy.cases()) {
         names.push_back(source.name);
         kernels.push_back(source.kernel);
-        write_file(root / "answers" / source.kernel, answer_of(source));
     }
     variables["LD_LIBRARY_PATH"] = build_folder() / "fake-driver";
     variables["FAKE_GPU_HOME"] = root;

@@ -1,5 +1,6 @@
 miscue_program(fake_nvcc SOURCES fake_nvcc.cpp DEPENDS miscue_support)
 miscue_program(planting_nvcc SOURCES planting_nvcc.cpp DEPENDS miscue_support)
+miscue_library(fake_answers SOURCES fake_answers.cpp DEPENDS miscue_manifest)
 
 add_library(fake_driver SHARED fake_driver.cpp)
 target_link_libraries(fake_driver PRIVATE miscue_settings)

@@ -1,8 +1,9 @@
 // Stands in for nvcc, and crashes, hangs or lies on request.
 //
-// It lives at ROOT/bin/nvcc, logs each build to ROOT/calls, and obeys the rules in ROOT/rules. A
-// rule is a line: an action, then words that must all be in the arguments or the input. The action
-// `lie:BEHAVIOUR` makes the kernel named by the first word behave so on the fake driver.
+// It lives at ROOT/bin/nvcc, logs each build to ROOT/calls and the variables of every start to
+// ROOT/environment, and obeys the rules in ROOT/rules. A rule is a line: an action, then words that
+// must all be in the arguments or the input. The action `lie:BEHAVIOUR` makes the kernel named by
+// the first word behave so on the fake driver.
 // ROOT/version may hold another version than 13.0.1.
 #include <elf.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@
 namespace miscue {
 namespace {
 
+using Action = std::pair<std::string, std::string>;
+
 struct Invocation {
     fs::path root = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
     Words arguments;
@@ -30,10 +33,10 @@ struct Invocation {
     }
 
     /// The action and first word of each rule that applies.
-    [[nodiscard]] std::vector<std::pair<std::string, std::string>> actions() const {
+    [[nodiscard]] std::vector<Action> actions() const {
         const std::string rules = try_read_file(root / "rules").value_or("");
         const std::string context = join(arguments, " ") + "\n" + input;
-        std::vector<std::pair<std::string, std::string>> found;
+        std::vector<Action> found;
         for (const std::string_view rule : split(rules, '\n')) {
             const auto words = split(rule, ' ');
             if (std::all_of(words.begin() + 1, words.end(),
@@ -84,6 +87,23 @@ void answer_questions(const Invocation& call) {
     std::exit(1);
 }
 
+/// As cicc does on a full disk, after which nvcc removes its files.
+[[noreturn]] void fill_disk_and_crash() {
+    constexpr int most_mebibytes = 64;
+    const std::string mebibyte(1 << 20, 'x');
+    std::ofstream filler("filler");
+    for (int i = 0; i < most_mebibytes && filler; ++i) filler << mebibyte;
+    fs::remove("filler");
+    leave(139, "Segmentation fault");
+}
+
+/// `edit:FILE` adds a line to it, and `touch:FILE` only changes its date.
+void meddle_with_file(const std::string& action) {
+    const fs::path file = action.substr(action.find(':') + 1);
+    if (action.starts_with("edit:")) std::ofstream(file, std::ios::app) << "\n";
+    fs::last_write_time(file, fs::file_time_type::clock::now());
+}
+
 void misbehave(const Invocation& call) {
     for (const auto& [action, first_word] : call.actions()) {
         if (action == "crash") leave(139, "Segmentation fault");
@@ -97,6 +117,15 @@ void misbehave(const Invocation& call) {
             leave(139, "Segmentation fault");
         }
         if (action == "killed") leave(137, "Killed");
+        if (action == "killed-silently") leave(137, "");
+        if (action == "killed-once" && fs::create_directory(call.root / "killed"))
+            leave(137, "Killed");
+        if (action == "kill-nvcc") std::raise(SIGKILL);
+        if (action == "bad-alloc") {
+            leave(134, "terminate called after throwing an instance of 'std::bad_alloc'\nAborted");
+        }
+        if (action == "fill-disk") fill_disk_and_crash();
+        if (action.starts_with("edit:") || action.starts_with("touch:")) meddle_with_file(action);
         if (action == "no-output") leave(0, "");
         if (action == "hang") hang_with_a_child(call.root);
         if (action == "crash-once" && fs::create_directory(call.root / "crashed")) {
@@ -147,7 +176,15 @@ std::string cubin_for(const Invocation& call) {
                        sections.size() * sizeof(Elf64_Shdr));
 }
 
+void log_environment(const fs::path& root) {
+    std::string lines;
+    for (char** variable = environ; *variable != nullptr; ++variable)
+        lines.append(*variable).push_back('\n');
+    std::ofstream(root / "environment", std::ios::app) << lines;
+}
+
 void build(Invocation call) {
+    log_environment(call.root);
     answer_questions(call);
     // miscue's commands end in `INPUT -o OUTPUT`, or for a user's program in `INPUT`.
     const bool names_output = call.has("-o");
@@ -165,6 +202,10 @@ void build(Invocation call) {
     fmt::print("#$ {} {}\n", output == "unit.cubin" ? "ptxas" : "\"$CICC_PATH/cicc\"", input);
     misbehave(call);
     write_file(output, output == "unit.cubin" ? cubin_for(call) : call.input);
+    // As ptxas does on a full disk.
+    if (std::ranges::count(call.actions(), "cut-output", &Action::first) > 0) {
+        fs::resize_file(output, fs::file_size(output) / 2);
+    }
 }
 
 }  // namespace

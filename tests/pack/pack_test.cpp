@@ -1,6 +1,6 @@
 // Kernel cases from a pack, with the fake toolkit gone and the fake driver left.
+#include "runner/pack/pack.hpp"
 #include "runner/pack/archive.hpp"
-#include "runner/pack/contents.hpp"
 #include "tests/cli/verdicts.hpp"
 
 namespace miscue::test {
@@ -136,6 +136,28 @@ TEST_F(Packed, NoFileIsUnpackedOutsideItsFolder) {
         EXPECT_THAT(result, exits_with(2));
         EXPECT_THAT(result.output, HasSubstr("lies outside"));
         EXPECT_FALSE(fs::exists(root / "escaped"));
+    }
+}
+
+TEST_F(Packed, ALinkIsPackedAsItsContentsAndNoneIsUnpacked) {
+    const std::string text = "// miscue-case: 1\n// flags: -c\n__global__ void k() {}\n";
+    write_file(root / "outside.cu", text);
+    create_folders(root / "cases");
+    fs::create_symlink("../outside.cu", root / "cases/link.cu");
+    ASSERT_THAT(pack({"cases/link.cu"}), exits_with(0));
+
+    write_file(root / "outside.cu", "edited since");
+    const Pack opened(root / "toy.pack");
+    for (const auto& entry : fs::recursive_directory_iterator(opened.folder())) {
+        EXPECT_FALSE(entry.is_symlink()) << entry.path();
+    }
+    EXPECT_EQ(read_file(opened.unpacked(root / "cases/link.cu")), text);
+    EXPECT_EQ(read_file(root / "outside.cu"), "edited since");
+}
+
+TEST_F(Packed, NoProgramsFolderLiesOutsideEither) {
+    for (const char* folder : {"../../../outside", "/../../outside", "a/../../outside"}) {
+        EXPECT_EQ(packed_path(folder), "files/outside");
     }
 }
 

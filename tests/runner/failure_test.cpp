@@ -56,6 +56,20 @@ TEST(Classify, ARefusalIsNoCrashWhateverItsExitCodeOrQuotedSource) {
         Blame::host_compiler);
 }
 
+TEST(Classify, AKilledToolIsTheMachinesWhoeverReportsIt) {
+    for (const char* report :
+         {"gcc: fatal error: Killed signal terminated program cc1plus",
+          "g++: internal compiler error: Killed (program cc1plus)",
+          "gcc: internal compiler error: File size limit exceeded signal terminated program as",
+          "collect2: fatal error: ld terminated with signal 9 [Killed]",
+          "clang: error: unable to execute command: Killed",
+          "nvcc error   : 'cicc' died due to signal 9 (Kill signal)"}) {
+        EXPECT_EQ(classified(1, after_gcc + report).kind, FailureKind::machine) << report;
+    }
+    EXPECT_EQ(classified(137, after_cicc).kind, FailureKind::machine);
+    EXPECT_EQ(classified(139, after_cicc).kind, FailureKind::crash);
+}
+
 TEST(Classify, SignaturesLeaveOutPlacesNumbersAndMangledNames) {
     const auto signature = [](const std::string& kernel, const std::string& bytes) {
         return classified(255, after_ptxas + "ptxas error   : Entry function '" + kernel +

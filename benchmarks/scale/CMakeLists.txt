@@ -1,0 +1,2 @@
+miscue_program(scale_benchmark SOURCES main.cpp DEPENDS miscue_fake_answers)
+add_dependencies(scale_benchmark miscue fake_driver fake_nvcc)
