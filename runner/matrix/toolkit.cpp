@@ -9,7 +9,10 @@
 #include "base/support/error.hpp"
 #include "base/support/files.hpp"
 #include "base/support/task_pool.hpp"
+#include "runner/matrix/compiler_environment.hpp"
 #include "runner/matrix/nvcc.hpp"
+#include "runner/matrix/safe_nvcc.hpp"
+#include "runner/matrix/tool_watch.hpp"
 
 namespace miscue {
 namespace {
@@ -24,26 +27,16 @@ fs::path find_tool(const Transcript& dry_run, std::string_view tool) {
     return find_program(tool, folders).value_or("");
 }
 
-std::string digest_of_tools(const std::vector<fs::path>& tools) {
+std::string watched_digest_of(const fs::path& nvcc, const std::vector<fs::path>& tools) {
     Words digests(tools.size());
     for_each_index(tools.size(), usable_cores(),
-                   [&](std::size_t i) { digests[i] = digest_of_file(tools[i]); });
+                   [&](std::size_t i) { digests[i] = watch_tool(nvcc, tools[i]); });
     return digest_of(join(digests, ","));
-}
-
-void require_safe_path(const fs::path& path) {
-    if (path.native().find_first_of("$`\"\\\n") != std::string::npos) {
-        throw UsageError(
-            fmt::format("the toolkit path `{}` is not safe, since nvcc hands it to a shell",
-                        path.string()),
-            "move the toolkit to a path without $ ` \" or \\");
-    }
 }
 
 }  // namespace
 
 std::string nvcc_version(const fs::path& nvcc) {
-    require_safe_path(nvcc);
     const ProcessResult answer = ask_nvcc(nvcc, {"--version"});
     const std::size_t mark = answer.output.find(", V");
     const std::string rest = mark == std::string::npos ? "" : answer.output.substr(mark + 3);
@@ -56,7 +49,8 @@ std::string nvcc_version(const fs::path& nvcc) {
 }
 
 Toolkit inspect_toolkit(const fs::path& nvcc) {
-    Toolkit toolkit{.version = nvcc_version(nvcc), .nvcc = nvcc};
+    forget_tools(safe_nvcc(nvcc));
+    Toolkit toolkit{.version = nvcc_version(nvcc), .nvcc = safe_nvcc(nvcc)};
     toolkit.name = toolkit.version;
 
     const ProcessResult answer = ask_nvcc(nvcc, {"--dryrun", "-cubin", "unit.cu"});
@@ -66,7 +60,8 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
         throw SetupError(fmt::format("`{}` cannot build: {}", nvcc.string(), said),
                          contains(said, "host compiler") ? "install g++ and put it on PATH" : "");
     }
-    require_safe_path(dry_run.setting("_HERE_"));  // Behind a wrapper, that is another path.
+    require_safe_toolkit_path(
+        dry_run.setting("_HERE_"));  // Behind a wrapper, that is another path.
     const ProcessResult listing = ask_nvcc(nvcc, {"--list-gpu-code"});
     for (const std::string_view line : split(listing.output, '\n')) {
         if (line.starts_with("sm_") && line.size() > 3 && std::isdigit(line[3]) != 0) {
@@ -84,7 +79,7 @@ Toolkit inspect_toolkit(const fs::path& nvcc) {
     for (const char* stage : {"cicc", "ptxas", "nvlink", "fatbinary", "cudafe++"}) {
         tools.push_back(find_tool(dry_run, stage));
     }
-    toolkit.digest = digest_of_tools(tools);
+    toolkit.digest = watched_digest_of(toolkit.nvcc, tools);
     toolkit.has_libnvvm = fs::exists(libnvvm, ignored);
     return toolkit;
 }
@@ -110,13 +105,14 @@ HostCompiler inspect_host_compiler(const std::string& program) {
                          "install g++");
     }
     const auto ask = [&](const char* question) {
-        return first_line(run_process({{path->string(), question}}, Seconds(60)).output);
+        const Command command{{path->string(), question}, {}, compiler_environment("/tmp")};
+        return first_line(run_process(command, Seconds(60)).output);
     };
     // cc1plus is gcc's preprocessor. clang has none, and answers with the bare name.
     const fs::path preprocessor = ask("-print-prog-name=cc1plus");
-    return {.program = *path,
-            .version = ask("--version"),
-            .digest = digest_of_tools({*path, preprocessor.is_absolute() ? preprocessor : ""})};
+    const Words digests{digest_of_file(*path),
+                        digest_of_file(preprocessor.is_absolute() ? preprocessor : "")};
+    return {.program = *path, .version = ask("--version"), .digest = digest_of(join(digests, ","))};
 }
 
 }  // namespace miscue

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
-miscue_library(sandbox SOURCES sandbox.cpp DEPENDS miscue_manifest miscue_matrix GTest::gmock)
+miscue_library(sandbox SOURCES sandbox.cpp
+    DEPENDS miscue_fake_answers miscue_manifest miscue_matrix GTest::gmock)
 target_compile_options(miscue_sandbox PRIVATE -O0)
 set(cases "${CMAKE_BINARY_DIR}/share/miscue/cases")
 set(toy_manifest "${CMAKE_BINARY_DIR}/toy-manifest.json")
@@ -14,5 +15,7 @@ miscue_test(cli LABEL cli
     DEPENDS miscue_sandbox)
 miscue_test(toolchain LABEL nvcc SOURCES own_cases_test.cpp planted_test.cpp real_nvcc_test.cpp
     sass_run_test.cpp DEPENDS miscue_sandbox)
+miscue_test(users_files LABEL nvcc SOURCES odd_paths_test.cpp saved_files_test.cpp
+    DEPENDS miscue_sandbox)
 miscue_test(program_cases LABEL unit SOURCES case_header_test.cpp program_verdict_test.cpp
     DEPENDS miscue_program_verdict)
