@@ -8,3 +8,22 @@ target_compile_options(miscue_parsers PRIVATE -O0)
 target_compile_definitions(miscue_parsers PRIVATE MISCUE_SOURCE_DIR="${MISCUE_SOURCE_DIR}")
 
 miscue_test(parsers LABEL unit SOURCES property_test.cpp DEPENDS miscue_parsers)
+
+if(MISCUE_SANITIZE)
+    # libFuzzer is guided by the coverage of these.
+    foreach(library IN ITEMS pack_archive program_build program_cases ptx_values reduce_passes
+            reduce_syntax runtime_state sass_machine sass_syntax sass_values sim_ptx sim_sass source
+            tokens)
+        target_compile_options(miscue_${library} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    # Optimising takes three times as long, which only the busiest libraries win back.
+    foreach(library IN ITEMS reduce_syntax sass_syntax sim_core sim_math sim_ptx tokens)
+        target_compile_options(miscue_${library} PRIVATE -O1)
+    endforeach()
+
+    miscue_program(parser_fuzzer SOURCES fuzzer.cpp DEPENDS miscue_parsers)
+    target_link_options(parser_fuzzer PRIVATE -fsanitize=fuzzer)
+    add_dependencies(unit_tests parser_fuzzer)
+    add_test(NAME parsers.fuzzer_starts COMMAND parser_fuzzer --parser=shell-words -seed=1 -runs=500)
+    set_tests_properties(parsers.fuzzer_starts PROPERTIES LABELS unit)
+endif()

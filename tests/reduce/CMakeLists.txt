@@ -1,5 +1,5 @@
 miscue_program(crashing_cicc SOURCES crashing_cicc.cpp DEPENDS miscue_support)
-target_compile_options(crashing_cicc PRIVATE -O0)
+target_compile_options(crashing_cicc PRIVATE -O0 -fno-sanitize=all)
 
 miscue_test(reduce LABEL unit
     SOURCES crash_test.cpp headers_test.cpp passes_test.cpp search_test.cpp syntax_test.cpp

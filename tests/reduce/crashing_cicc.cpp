@@ -39,6 +39,11 @@ int run_as_nvcc(const fs::path& self, const Words& arguments) {
 }  // namespace
 }  // namespace miscue
 
+/// In a sanitised build it must still die of its signal, and bear being traced.
+extern "C" const char* __asan_default_options() {  // NOLINT(readability-identifier-naming)
+    return "handle_segv=0:detect_leaks=0";
+}
+
 int main(int argc, char** argv) try {
     const std::filesystem::path self = argv[0];
     return self.filename() == "cicc" ? miscue::run_as_cicc(self)
