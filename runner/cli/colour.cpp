@@ -16,8 +16,9 @@ namespace {
 enum class Ink { red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// The first that fits is taken.
-constexpr std::array<std::pair<std::string_view, Ink>, 8> inks_of_labels{{
+constexpr std::array<std::pair<std::string_view, Ink>, 9> inks_of_labels{{
     {"error:", Ink::red},
+    {"warning:", Ink::yellow},
     {"help:", Ink::cyan},
     {"blame: none", Ink::green},
     {"blame: undecided", Ink::yellow},

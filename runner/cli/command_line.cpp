@@ -12,6 +12,7 @@
 #include "base/support/suggest.hpp"
 #include "runner/cache/cache_limit.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/config/config_file.hpp"
 #include "runner/matrix/compiler_environment.hpp"
 
@@ -113,10 +114,9 @@ ExitCode run_subcommand_with(const Subcommand& command, const Settings& settings
     };
     if (const Words ignored = ignored_nvcc_variables();
         takes("build-timeout") && !ignored.empty()) {
-        fmt::print(stderr,
-                   "warning: nvcc runs without {} of your environment; name such flags as you name "
-                   "the others\n",
-                   join(ignored, ", "));
+        print_warning(fmt::format(
+            "nvcc runs without {} of your environment; name such flags as you name the others",
+            join(ignored, ", ")));
     }
     std::optional<CacheLimit> cache_limit;
     if (takes("cache-size")) cache_limit.emplace(settings.run.cache_folder, settings.cache_bytes);

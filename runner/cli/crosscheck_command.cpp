@@ -7,6 +7,7 @@
 #include "base/support/interrupt_timer.hpp"
 #include "reports/status_line.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/cli/run_session.hpp"
 #include "runner/cli/workspace.hpp"
 #include "runner/crosscheck/crosscheck.hpp"
@@ -64,7 +65,7 @@ std::vector<crosscheck::Target> crosscheck_targets(const std::vector<const Recip
         throw SetupError("nothing can be compared: " + left_out,
                          contains(left_out, "nvdisasm") ? how_to_get_nvdisasm : "");
     }
-    if (!left_out.empty()) fmt::print(stderr, "warning: left out: {}\n", printable(left_out));
+    if (!left_out.empty()) print_warning(fmt::format("left out: {}", left_out));
     return targets;
 }
 

@@ -12,6 +12,7 @@
 #include "reports/output_folder.hpp"
 #include "reports/status_line.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/cli/workspace.hpp"
 #include "runner/fuzz/campaign.hpp"
 #include "runner/fuzz/causes.hpp"
@@ -194,8 +195,7 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
         count_of(counts.lines, "line"), counts.seconds, counts.failures, ledger.specimens.size(),
         counts.explained, count_of(findings.size(), "finding"), printable(settings.out.string()));
     std::fflush(stdout);
-    for (const std::string& warning : run.warnings)
-        fmt::print(stderr, "warning: {}\n", printable(warning));
+    for (const std::string& warning : run.warnings) print_warning(warning);
     if (!findings.empty()) return ExitCode::something_wrong;
     const bool has_shallow_pass = !counts.passed_on_ptx_only.empty();
     const bool settled_for_less = has_shallow_pass && settings.required_engine > EngineKind::ptx;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/support/installation.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/gpu/gpu_engine.hpp"
 
 namespace miscue {
@@ -17,12 +18,8 @@ void print_install_progress(const std::string& line) {
 
 }  // namespace
 
-void print_install_warning(const std::string& warning) {
-    print_install_progress(fmt::format("warning: {}", warning));
-}
-
 Installer talking_installer() {
-    return {print_install_progress, print_install_warning};
+    return {print_install_progress, print_warning};
 }
 
 int driver_cuda_version(const Settings& settings) {

@@ -1,14 +1,10 @@
 // What the commands that install toolkits share.
 #pragma once
 
-#include <string>
-
 #include "runner/config/settings.hpp"
 #include "runner/install/installer.hpp"
 
 namespace miscue {
-
-void print_install_warning(const std::string& warning);
 
 /// It tells of its progress on standard error.
 Installer talking_installer();

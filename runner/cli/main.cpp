@@ -6,21 +6,12 @@
 
 #include "base/support/error.hpp"
 #include "base/support/interrupt.hpp"
-#include "base/support/text.hpp"
-#include "runner/cli/colour.hpp"
 #include "runner/cli/command_line.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/gpu/worker_main.hpp"
 
 namespace miscue {
 namespace {
-
-void print_error(const Error& error) {
-    std::string text = std::string("error: ") + error.what() + "\n";
-    if (!error.location().empty()) text += "  --> " + error.location() + "\n";
-    if (!error.help().empty()) text += "help: " + error.help() + "\n";
-    std::fflush(stdout);
-    print_in_colour(stderr, printable(text));
-}
 
 ExitCode run_reporting_errors(int argc, char** argv) {
     try {

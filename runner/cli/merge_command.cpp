@@ -9,6 +9,7 @@
 #include "reports/summary.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/decision_code.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/history/history.hpp"
 #include "runner/scan/scan_text.hpp"
 #include "runner/stored/merge.hpp"
@@ -53,7 +54,7 @@ ExitCode merge_command(const Settings& settings, const MergeRequest& request) {
     std::fflush(stdout);
     for (const std::string& warning : run.warnings) {
         if (std::ranges::count(problems, warning) > 0) continue;
-        fmt::print(stderr, "warning: {}\n", printable(warning));
+        print_warning(warning);
     }
 
     if (!problems.empty()) {

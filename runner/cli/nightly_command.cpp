@@ -13,6 +13,7 @@
 #include "runner/cli/colour.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/installing.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/cli/night.hpp"
 #include "runner/cli/run_session.hpp"
 #include "runner/config/selected_cases.hpp"
@@ -87,9 +88,7 @@ private:
     }
 
     void note_problem(const std::string& part, const Error& error) {
-        std::fflush(stdout);
-        fmt::print(stderr, "error: {}\n", printable(error.what()));
-        if (!error.help().empty()) fmt::print(stderr, "help: {}\n", printable(error.help()));
+        print_error(error);
         Words lines;
         for (const std::string_view line : split(error.what(), '\n')) {
             const bool is_tool_output = line.starts_with("    ");
@@ -112,7 +111,7 @@ private:
         for (const Toolkit& toolkit : found) {
             installer.provide_host_compiler(toolkit.nvcc);
             const std::string warning = driver_warning(toolkit.version, driver);
-            if (!warning.empty()) print_install_warning(warning);
+            if (!warning.empty()) print_warning(warning);
         }
         toolkits_ = std::move(found);
     }
@@ -136,7 +135,7 @@ private:
         ProgressLine progress(plan.run.planned_cells);
         const RunRecord& scanned =
             night_.add_run(run_scan(plan, [&](const Result& cell) { progress.add(cell); }));
-        for (const std::string& warning : scanned.warnings) print_install_warning(warning);
+        for (const std::string& warning : scanned.warnings) print_warning(warning);
         std::optional<double> most_growth;
         if (request_.most_growth != nightly_any_growth)
             most_growth = static_cast<double>(request_.most_growth);
@@ -216,7 +215,7 @@ ExitCode nightly_command(const Settings& settings, const NightlyRequest& request
             trend = trend_up_to(history, record);
         }
     } catch (const Error& error) {
-        print_install_warning(fmt::format("this night is not in the history: {}", error.what()));
+        print_warning(fmt::format("this night is not in the history: {}", error.what()));
     }
     for (const Result& cell : record.results) out->add(cell);
     out->finish(record, group_findings(record.results), &night.comparison(),

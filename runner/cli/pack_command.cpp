@@ -8,6 +8,7 @@
 #include "reports/status_line.hpp"
 #include "runner/build/control.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/cli/run_session.hpp"
 #include "runner/cli/run_text.hpp"
 #include "runner/cli/workspace.hpp"
@@ -66,9 +67,7 @@ ExitCode pack_command(const Settings& settings, const PackRequest& request) {
     fmt::print("run it with: {}\n",
                printable(shell_command({"miscue", "run", "--pack", request.file})));
     std::fflush(stdout);
-    for (const std::string& warning : made.warnings) {
-        fmt::print(stderr, "warning: {}\n", printable(warning));
-    }
+    for (const std::string& warning : made.warnings) print_warning(warning);
     return ExitCode::nothing_wrong;
 }
 

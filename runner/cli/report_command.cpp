@@ -7,6 +7,7 @@
 #include "base/support/files.hpp"
 #include "reports/page/pages.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/history/history.hpp"
 #include "runner/scan/decision.hpp"
 #include "runner/stored/stored_run.hpp"
@@ -69,7 +70,7 @@ ExitCode report_command(const Settings& settings, const ReportRequest& request) 
     const auto comparison =
         report_comparison(request, settings, run, old_run ? &*old_run : nullptr);
     if (!comparison && !settings.baseline.empty()) {
-        fmt::print(stderr, "warning: the baseline is not used, since nothing is compared\n");
+        print_warning("the baseline is not used, since nothing is compared");
     }
     std::optional<Trend> trend;
     if (!settings.history.empty()) trend = trend_up_to(settings.history, run);

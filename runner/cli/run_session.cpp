@@ -12,6 +12,7 @@
 #include "reports/summary.hpp"
 #include "runner/build/control.hpp"
 #include "runner/cli/colour.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/cli/run_assurance.hpp"
 #include "runner/cli/run_text.hpp"
 #include "runner/cli/workspace.hpp"
@@ -53,9 +54,7 @@ public:
         print_in_colour(stdout, format_summary(run_, findings));
         fmt::print("results: {}\n", printable(settings_.out.string()));
         std::fflush(stdout);
-        for (const std::string& warning : run_.warnings) {
-            fmt::print(stderr, "warning: {}\n", printable(warning));
-        }
+        for (const std::string& warning : run_.warnings) print_warning(warning);
         try {
             if (!problem_) require_assurance(run_, whole_, settings_, gpu_.found());
         } catch (const SetupError&) {

@@ -11,6 +11,7 @@
 #include "reports/progress.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/decision_code.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/cli/workspace.hpp"
 #include "runner/history/history.hpp"
 #include "runner/matrix/version.hpp"
@@ -100,9 +101,7 @@ ExitCode scan_command(const ScanFlags& flags, const Settings& settings) {
     if (flags.most_growth != any_growth) most_growth = static_cast<double>(flags.most_growth);
     const ScanDecision decided = decide_scan(run, settings.baseline, most_growth);
     out.finish(run, findings, decided.deciding());
-    for (const std::string& warning : run.warnings) {
-        fmt::print(stderr, "warning: {}\n", printable(warning));
-    }
+    for (const std::string& warning : run.warnings) print_warning(warning);
     fmt::print("{}", (flags.json ? scan_json : scan_text)(run, findings, decided));
     // The runs of shards are recorded when they are merged.
     if (!settings.history.empty() && settings.shard.count == 1) {

@@ -11,6 +11,7 @@
 #include "reports/summary.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/decision_code.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/history/history.hpp"
 #include "runner/scan/decision.hpp"
 #include "runner/scan/scan_text.hpp"
@@ -95,9 +96,7 @@ MergedSubmission merge_submitted(const SubmittedShards& shards, const Words& com
                is_scan ? scan_text(run, findings, decided) : format_summary(run, findings),
                printable(settings.out.string()));
     std::fflush(stdout);
-    for (const std::string& warning : run.warnings) {
-        fmt::print(stderr, "warning: {}\n", printable(warning));
-    }
+    for (const std::string& warning : run.warnings) print_warning(warning);
     return {!nothing_ran(run.results), is_scan, decided.decision};
 }
 

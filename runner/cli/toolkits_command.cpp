@@ -7,6 +7,7 @@
 #include "reports/table.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/installing.hpp"
+#include "runner/cli/messages.hpp"
 #include "runner/install/driver_fit.hpp"
 #include "runner/matrix/host_choice.hpp"
 #include "runner/matrix/nvdisasm.hpp"
@@ -86,7 +87,7 @@ void toolkits_print_tables(const ToolkitsListing& listing) {
         }
         fmt::print("\n{}", format_table(rows));
     }
-    for (const std::string& warning : listing.warnings) print_install_warning(warning);
+    for (const std::string& warning : listing.warnings) print_warning(warning);
 }
 
 ExitCode toolkits_list(const Settings& settings, const ToolkitsRequest& request) {
@@ -127,7 +128,7 @@ ExitCode toolkits_install(const Settings& settings, const ToolkitsRequest& reque
     }
     toolkits_add_warnings(listing, settings);
     if (request.json) toolkits_print_json(listing);
-    for (const std::string& warning : listing.warnings) print_install_warning(warning);
+    for (const std::string& warning : listing.warnings) print_warning(warning);
     return ExitCode::nothing_wrong;
 }
 
