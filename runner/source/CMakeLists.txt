@@ -13,5 +13,5 @@ miscue_library(source
         source_engine.cpp
         subscripts.cpp
         worker_build.cpp
-    DEPENDS miscue_channel miscue_matrix miscue_tokens)
+    DEPENDS miscue_build miscue_channel miscue_matrix miscue_tokens)
 add_dependencies(miscue_source miscue_source_worker)
