@@ -32,7 +32,7 @@ bool inspect(const fs::path& compiler, Clang& clang) {
     const std::size_t at = plan.output.find(mark);
     if (!plan.succeeded() || at == std::string::npos) return false;
     clang.compiler = fs::absolute(compiler);
-    clang.version = std::atoi(&plan.output[at + mark.size()]);
+    clang.version = static_cast<int>(std::strtol(&plan.output[at + mark.size()], nullptr, 10));
     bool has_runtime = false;
     for (const std::string_view word : split(plan.output, '"')) {
         std::error_code error;

@@ -151,7 +151,7 @@ PrivateSlurm::~PrivateSlurm() {
 }
 
 Command PrivateSlurm::command_for(Words words) const {
-    words.front() = slurm_program(words.front()).value();
+    words.front() = slurm_program(words.front()).value_or(words.front());
     return {words, folder_.path(), Words{"SLURM_CONF=" + configuration().string()}};
 }
 

@@ -35,13 +35,14 @@ DebugInfo::DebugInfo(const Tree& tree) : by_name_(tree.last_unit + 1) {
     for (std::uint32_t unit = 0; unit <= tree.last_unit; ++unit) {
         const Dwarf& dwarf = units_.emplace_back(section_text(tree, unit, ".debug_abbrev"),
                                                  section_text(tree, unit, ".debug_info"));
-        if (dwarf.entries().empty()) continue;
-        for (const Die& die : dwarf.entries()) {
+        const std::span<const Die> entries = dwarf.entries();
+        if (entries.empty()) continue;
+        for (const Die& die : entries) {
             if (die.tag != Tag::function && die.tag != Tag::variable) continue;
             if (!die.linkage_name.empty()) by_name_[unit][die.linkage_name] = &die;
         }
         // What has no mangled name goes by its own, but a local variable might share that.
-        for (const Die* die : dwarf.entries().front().children) {
+        for (const Die* die : entries.front().children) {
             if ((die->tag == Tag::function || die->tag == Tag::variable) &&
                 die->linkage_name.empty()) {
                 by_name_[unit].try_emplace(die->name, die);

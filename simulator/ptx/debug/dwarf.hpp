@@ -12,6 +12,7 @@ namespace miscue::simulator::ptx {
 
 /// The numbers are those of the DWARF standard. Only what is needed has a name.
 enum class Tag : std::uint16_t {
+    none = 0x00,
     array = 0x01,
     class_type = 0x02,
     enumeration = 0x04,
