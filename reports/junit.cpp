@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/support/text.hpp"
 #include "reports/failure_text.hpp"

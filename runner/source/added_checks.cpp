@@ -4,7 +4,7 @@
 #include <iterator>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/support/text.hpp"
 #include "runner/source/rewrite.hpp"

@@ -19,12 +19,12 @@ U64 constant_at(Machine& machine, const Step& step, const ConstantRead& read, U3
     }
     if (read.bank == 0 && !environment.is_known_in_bank_0(offset, read.size)) {
         machine.notes.unknown_constant = offset;
-        return machine.settings.garbage * 0x1'0000'0001 & low_bits<U64>(8 * read.size);
+        return machine.settings.garbage * U64{0x1'0000'0001} & low_bits<U64>(8 * read.size);
     }
     const Bytes& bank = environment.bank(read.bank);
     U64 value = 0;
     if (U64{offset} + read.size > bank.size()) {
-        value = machine.invent("a constant beyond its bank") * 0x1'0000'0001;
+        value = machine.invent("a constant beyond its bank") * U64{0x1'0000'0001};
     }
     if (offset < bank.size()) {
         std::memcpy(&value, &bank[offset], std::min<std::size_t>(read.size, bank.size() - offset));
