@@ -194,7 +194,6 @@ ExitCode fuzz_command(const Settings& settings, const FuzzRequest& request) {
         findings.empty() ? "" : "\n", count_of(counts.kernels, "kernel"),
         count_of(counts.lines, "line"), counts.seconds, counts.failures, ledger.specimens.size(),
         counts.explained, count_of(findings.size(), "finding"), printable(settings.out.string()));
-    std::fflush(stdout);
     for (const std::string& warning : run.warnings) print_warning(warning);
     if (!findings.empty()) return ExitCode::something_wrong;
     const bool has_shallow_pass = !counts.passed_on_ptx_only.empty();

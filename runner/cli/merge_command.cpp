@@ -51,7 +51,6 @@ ExitCode merge_command(const Settings& settings, const MergeRequest& request) {
     const std::string place = fmt::format("results: {}\n", printable(settings.out.string()));
     fmt::print("{}", scan ? place + scan_text(run, findings, *scan)
                           : format_summary(run, findings) + place);
-    std::fflush(stdout);
     for (const std::string& warning : run.warnings) {
         if (std::ranges::count(problems, warning) > 0) continue;
         print_warning(warning);

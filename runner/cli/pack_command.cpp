@@ -66,7 +66,6 @@ ExitCode pack_command(const Settings& settings, const PackRequest& request) {
     }
     fmt::print("run it with: {}\n",
                printable(shell_command({"miscue", "run", "--pack", request.file})));
-    std::fflush(stdout);
     for (const std::string& warning : made.warnings) print_warning(warning);
     return ExitCode::nothing_wrong;
 }

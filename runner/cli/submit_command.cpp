@@ -95,7 +95,6 @@ MergedSubmission merge_submitted(const SubmittedShards& shards, const Words& com
     fmt::print("\n{}results: {}\n",
                is_scan ? scan_text(run, findings, decided) : format_summary(run, findings),
                printable(settings.out.string()));
-    std::fflush(stdout);
     for (const std::string& warning : run.warnings) print_warning(warning);
     return {!nothing_ran(run.results), is_scan, decided.decision};
 }
