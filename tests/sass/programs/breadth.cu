@@ -3,6 +3,7 @@
 // result depends on the build or on the order of threads.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cuda_pipeline.h>
 
 #include <cassert>
 #include <cstdio>
@@ -243,6 +244,24 @@ KERNEL(spaces) {
     out[512 + me()] = threadIdx.y + threadIdx.z + blockIdx.y + blockIdx.z + __isGlobal(in);
 }
 
+KERNEL(copies) {
+    __shared__ uint4 quads[96];
+    __shared__ uint2 pairs[96];
+    __shared__ unsigned words[96];
+    const unsigned t = threadIdx.x;
+    __pipeline_memcpy_async(quads + t, in + 4 * me(), 16);
+    __pipeline_memcpy_async(pairs + t, in + 2 * me(), 8);
+    __pipeline_commit();
+    __pipeline_memcpy_async(words + t, in + me(), 4);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+    out[me()] = quads[95 - t].w + quads[t].y * pairs[95 - t].y + words[t / 2];
+    out[256 + me()] = __ldcg(in + t) + __ldcv(in + t + 1) + __ldca(in + t + 2) + __ldlu(in + t + 3);
+    __stcg(out + 512 + me(), t);
+    __stwt(out + 768 + me(), t);
+}
+
 KERNEL(dynamic_stack) {
     const unsigned count = 1 + in[me()] % 16;
     unsigned* words = static_cast<unsigned*>(alloca(4 * count));
@@ -254,6 +273,9 @@ KERNEL(clocks) {
     const long long start = clock64();
     const unsigned short_start = clock();
     out[me()] = spin(in[me()] | 64);
+    __nanosleep(10);
+    __nanosleep(in[me()] % 16);
+    __nanosleep(blockIdx.x);
     out[256 + me()] = (clock64() >= start) + (unsigned(clock()) - short_start < 1U << 31);
 }
 
