@@ -94,7 +94,7 @@ public:
 
     [[nodiscard]] const crosscheck::Work& work() const { return work_; }
     [[nodiscard]] Compiler& compiler() { return *compiler_; }
-    [[nodiscard]] Engine* gpu() { return gpus_ != nullptr ? &gpu_ : nullptr; }
+    [[nodiscard]] gpu::GpuEngine* gpu() { return gpus_ != nullptr ? &gpu_ : nullptr; }
 
     [[nodiscard]] std::string witness() const {
         if (gpus_ == nullptr) return "the references";
@@ -199,7 +199,7 @@ ExitCode replay_examples(const Settings& settings, const CrosscheckRequest& requ
     for_each_index(folders.size(), settings.run.jobs, [&](std::size_t i) {
         const crosscheck::Example example = crosscheck::read_example(folders[i]);
         const crosscheck::Prediction prediction = crosscheck::predict(
-            engine, Image(example.cubin, nullptr), example.subject.launch, request.trusts_model);
+            engine, Image(example.cubin, nullptr), example.subject, request.trusts_model);
         const Match found =
             match(example.subject, prediction, example.on_gpu ? &*example.on_gpu : nullptr);
         const std::lock_guard lock(mutex);

@@ -26,6 +26,7 @@ constexpr std::uint64_t largest_batch_of_programs = 256;
 constexpr std::uint64_t smallest_batch_of_programs = 64;
 
 constexpr Seconds time_between_reports(5);
+constexpr double patience = 10;
 
 bool fits(const Batch& batch, const Target& target) {
     return target.recipe->arch.number >= batch.cases.front()->min_arch;
@@ -94,7 +95,7 @@ std::size_t Work::cell_count() const {
     return count;
 }
 
-Crosscheck::Crosscheck(const Work& work, Options options, Compiler& compiler, Engine* gpu)
+Crosscheck::Crosscheck(const Work& work, Options options, Compiler& compiler, gpu::GpuEngine* gpu)
     : work_(work),
       options_(std::move(options)),
       compiler_(compiler),
@@ -222,21 +223,23 @@ void Crosscheck::simulate(const std::shared_ptr<Unit>& unit) {
 void Crosscheck::predict_entry(const Unit& unit, Entry& entry) const {
     if (entry.match) return;
     noting_errors(entry.match, [&] {
-        entry.prediction =
-            predict(unit.engine, *unit.image, entry.subject->launch, options_.trusts_model);
+        entry.prediction = predict(unit.engine, *unit.image, *entry.subject, options_.trusts_model);
     });
 }
 
 void Crosscheck::observe_entry(const Unit& unit, Entry& entry) const {
     noting_errors(entry.match, [&] {
-        const auto launch = [&] {
-            return gpu_->run(*unit.image, unit.target.recipe->arch, entry.subject->launch);
-        };
-        const Outcome& first = entry.on_gpu.emplace(launch());
+        const Arch arch = unit.target.recipe->arch;
+        const Launch& launch = entry.subject->launch;
+        const Outcome& first = entry.on_gpu.emplace(gpu_->run(*unit.image, arch, launch));
         Match& found = entry.match.emplace(match(*entry.subject, entry.prediction, &first));
         // A GPU that does what the source says has no race to excuse the model.
         if (found.kind != Match::Kind::disagree || !found.is_miscompiled ||
-            first.ending == Ending::timeout || is_same_outcome(first, launch())) {
+            first.ending == Ending::timeout) {
+            return;
+        }
+        if (is_same_outcome(first, gpu_->run(*unit.image, arch, launch)) &&
+            is_same_outcome(first, gpu_->run_afresh(*unit.image, arch, launch))) {
             return;
         }
         found.kind = Match::Kind::not_comparable;
@@ -244,9 +247,23 @@ void Crosscheck::observe_entry(const Unit& unit, Entry& entry) const {
     });
 }
 
+/// A GPU gets much further than the simulator in the time limit, as a miscompiled loop may need.
+void Crosscheck::outlast_long_launch(const Unit& unit, Entry& entry) const {
+    if (entry.prediction.simulation.outcome.ending != Ending::timeout ||
+        entry.on_gpu->ending != Ending::finished) {
+        return;
+    }
+    noting_errors(entry.match, [&] {
+        const SassEngine patient(unit.target.nvdisasm, patience * options_.launch_time_limit);
+        entry.prediction = predict(patient, *unit.image, *entry.subject, options_.trusts_model);
+        entry.match = match(*entry.subject, entry.prediction, &*entry.on_gpu);
+    });
+}
+
 void Crosscheck::conclude(const std::shared_ptr<Unit>& unit) {
     for (Entry& entry : unit->entries) {
         if (!entry.match) entry.match = match(*entry.subject, entry.prediction, nullptr);
+        if (entry.on_gpu) outlast_long_launch(*unit, entry);
     }
     for (const Entry& entry : unit->entries) {
         std::string example;

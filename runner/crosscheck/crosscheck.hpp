@@ -9,6 +9,7 @@
 #include "base/support/task_pool.hpp"
 #include "runner/build/compiler.hpp"
 #include "runner/crosscheck/examples.hpp"
+#include "runner/gpu/gpu_engine.hpp"
 #include "runner/plan/plan.hpp"
 
 namespace miscue::crosscheck {
@@ -42,7 +43,7 @@ struct Options {
 class Crosscheck {
 public:
     /// Without a GPU, the references stand in for it. `compiler` builds the cases.
-    Crosscheck(const Work& work, Options options, Compiler& compiler, Engine* gpu);
+    Crosscheck(const Work& work, Options options, Compiler& compiler, gpu::GpuEngine* gpu);
 
     /// Returns early on an interrupt. The report in `out` is kept up to date, even if it throws.
     void run();
@@ -65,6 +66,7 @@ private:
     void simulate(const std::shared_ptr<Unit>& unit);
     void predict_entry(const Unit& unit, Entry& entry) const;
     void observe_entry(const Unit& unit, Entry& entry) const;
+    void outlast_long_launch(const Unit& unit, Entry& entry) const;
     void conclude(const std::shared_ptr<Unit>& unit);
     std::string keep_example(const Unit& unit, Entry entry);
     void record(const Unit& unit, const Entry& entry, const std::string& example);
@@ -74,7 +76,7 @@ private:
     Options options_;
     Compiler& compiler_;
     Compiler uncached_;  ///< No random program comes twice.
-    Engine* gpu_;
+    gpu::GpuEngine* gpu_;
     Examples examples_;
     mutable std::mutex mutex_;
     Tally tally_;

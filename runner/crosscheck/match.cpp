@@ -54,21 +54,6 @@ Ending ending_as_on_gpu(const Outcome& outcome) {
     return outcome.cause == simulator::cause::deadlock ? Ending::timeout : outcome.ending;
 }
 
-bool is_as_promised(const Subject& subject, const Outcome& outcome) {
-    if (outcome.ending != Ending::finished) return false;
-    if (subject.accepts) return subject.accepts(outcome.memory);
-    for (std::size_t i = 0; i < subject.promises.size(); ++i) {
-        const Bytes& expected = subject.expected.allocations[i].bytes;
-        for (std::size_t at = 0; at < expected.size(); ++at) {
-            if (static_cast<Promise>(subject.promises[i][at]) == Promise::exact &&
-                outcome.memory.allocations[i].bytes[at] != expected[at]) {
-                return false;
-            }
-        }
-    }
-    return outcome.memory.symbols == subject.expected.symbols;
-}
-
 std::string word_text(const Bytes& bytes, std::size_t start) {
     std::string digits;
     for (std::size_t at = std::min(start + 4, bytes.size()); at-- > start;) {

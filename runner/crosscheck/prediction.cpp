@@ -35,8 +35,9 @@ void note_movement(Prediction& prediction, const Outcome& other, const char* fre
     }
 }
 
-Prediction predict(const SassEngine& engine, const Image& image, const Launch& launch,
+Prediction predict(const SassEngine& engine, const Image& image, const Subject& subject,
                    bool trusts_model) {
+    const Launch& launch = subject.launch;
     simulator::sass::Setup setup = engine.setup();
     setup.lists_forms = true;
     Prediction prediction{engine.simulate(image, launch, setup)};
@@ -69,6 +70,11 @@ Prediction predict(const SassEngine& engine, const Image& image, const Launch& l
             vary(Approximation::nearest, seed,
                  freedoms.clock ? "the clock" : "the order of threads");
         }
+    }
+    // Wrong code may leak these. Right code cannot, so it is spared the run.
+    if (!is_as_promised(subject, outcome)) {
+        setup.moves_leftovers = true;
+        vary(Approximation::nearest, 0, "the stack's address or unwritten shared memory");
     }
     return prediction;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/crosscheck/subject.hpp"
 #include "runner/engine/sass_engine.hpp"
 
 namespace miscue::crosscheck {
@@ -22,7 +23,7 @@ struct Prediction {
 void note_movement(Prediction& prediction, const Outcome& other, const char* freedom);
 
 /// Throws as the engine does.
-Prediction predict(const SassEngine& engine, const Image& image, const Launch& launch,
+Prediction predict(const SassEngine& engine, const Image& image, const Subject& subject,
                    bool trusts_model);
 
 }  // namespace miscue::crosscheck

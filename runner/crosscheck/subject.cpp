@@ -93,4 +93,19 @@ Subject subject_of(const fuzz::Program& program, std::uint64_t seed, std::size_t
     return subject;
 }
 
+bool is_as_promised(const Subject& subject, const Outcome& outcome) {
+    if (outcome.ending != Ending::finished) return false;
+    if (subject.accepts) return subject.accepts(outcome.memory);
+    for (std::size_t i = 0; i < subject.promises.size(); ++i) {
+        const Bytes& expected = subject.expected.allocations[i].bytes;
+        for (std::size_t at = 0; at < expected.size(); ++at) {
+            if (static_cast<Promise>(subject.promises[i][at]) == Promise::exact &&
+                outcome.memory.allocations[i].bytes[at] != expected[at]) {
+                return false;
+            }
+        }
+    }
+    return outcome.memory.symbols == subject.expected.symbols;
+}
+
 }  // namespace miscue::crosscheck

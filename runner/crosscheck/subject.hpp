@@ -38,4 +38,7 @@ Subject subject_of(const Case& source, reference::FloatMode mode);
 /// For the program at `index` in its batch.
 Subject subject_of(const fuzz::Program& program, std::uint64_t seed, std::size_t index);
 
+/// Whether the launch finished with what the source says.
+bool is_as_promised(const Subject& subject, const Outcome& outcome);
+
 }  // namespace miscue::crosscheck

@@ -45,8 +45,18 @@ void GpuEngine::release_device(std::size_t device) {
 }
 
 Outcome GpuEngine::run(const Image& image, Arch arch, const Launch& launch) {
+    return run_on_worker(image, arch, launch, false);
+}
+
+Outcome GpuEngine::run_afresh(const Image& image, Arch arch, const Launch& launch) {
+    return run_on_worker(image, arch, launch, true);
+}
+
+Outcome GpuEngine::run_on_worker(const Image& image, Arch arch, const Launch& launch,
+                                 bool restarts) {
     const std::size_t device = claim_device(arch);
     try {
+        if (restarts) workers_[device].stop();
         Outcome outcome = workers_[device].run(image, launch, time_limit_);
         release_device(device);
         return outcome;

@@ -22,11 +22,14 @@ public:
 
     [[nodiscard]] EngineKind kind() const override { return EngineKind::gpu; }
     Outcome run(const Image& image, Arch arch, const Launch& launch) override;
+    /// Like `run`, in a new process, where the driver chooses other addresses. It is slow.
+    Outcome run_afresh(const Image& image, Arch arch, const Launch& launch);
 
     /// Stops the workers, and fills in their part.
     void finish(Costs& costs);
 
 private:
+    Outcome run_on_worker(const Image& image, Arch arch, const Launch& launch, bool restarts);
     std::size_t claim_device(Arch arch);
     void release_device(std::size_t device);
 

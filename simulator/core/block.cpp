@@ -34,6 +34,10 @@ void Block::start(std::uint64_t index) {
     for (auto& [address, region] : shared_memory) {
         region.forget(device_.options.check, device_.limit);
     }
+    for (const Variable& variable : device_.image.variables) {
+        if (variable.initial.empty() || space_of(variable.address) != Space::shared) continue;
+        std::ranges::copy(variable.initial, shared_memory.at(variable.address)->values.begin());
+    }
     for (const auto& warp : warps_) warp->start();
     if (device_.observer != nullptr) device_.observer->on_block_start(*this);
     if (device_.recorder != nullptr) device_.recorder->on_block_start(*this);

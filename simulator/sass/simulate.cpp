@@ -27,6 +27,8 @@ namespace {
 
 /// What a GPU gives each thread unless the program asks for more.
 constexpr std::uint32_t usual_stack_bytes = 1024;
+/// It changes each byte of an address that a stack can have.
+constexpr std::uint32_t stack_shift = 0x1'1560;
 constexpr std::uint32_t most_stack_bytes = Stack::capacity - Environment::stack_limit;
 
 struct Attempt {
@@ -42,7 +44,8 @@ public:
           launch_(launch),
           setup_(setup),
           stack_bytes_(static_cast<std::uint32_t>(std::min<std::uint64_t>(
-              align_up(std::uint64_t{kernel.stack_bytes} + usual_stack_bytes, widest_access),
+              align_up(std::uint64_t{kernel.stack_bytes} + usual_stack_bytes, widest_access) +
+                  (setup.moves_leftovers ? stack_shift : 0),
               most_stack_bytes))) {}
 
     /// A launch does not say how much stack the program asked for, so it gets what it needs.
@@ -70,6 +73,10 @@ private:
                          setup_.trusts_model, setup_.lists_forms});
         Image image = environment.image();
         image.entry_pc = Machine::start_pc;
+        for (Variable& variable : image.variables) {
+            if (!setup_.moves_leftovers || space_of(variable.address) != Space::shared) continue;
+            variable.initial.assign(variable.size, static_cast<std::uint8_t>(~garbage_word));
+        }
         GridRun run = run_grid(launch_, options, image, machine);
         return {std::move(run), std::move(machine.notes)};
     }

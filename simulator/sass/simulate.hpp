@@ -39,6 +39,8 @@ struct Setup {
     /// Also runs forms that are modelled but not established. Only for comparing with a GPU.
     bool trusts_model = false;
     bool lists_forms = false;
+    /// Puts the stack at another address, and other bytes in shared memory that nothing wrote.
+    bool moves_leftovers = false;
 };
 
 struct Simulation {

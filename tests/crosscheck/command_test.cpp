@@ -51,9 +51,11 @@ TEST_F(Crosschecking, ADisagreementIsSavedAndReplaysWithoutAGpu) {
 }
 
 TEST_F(Crosschecking, AGpuWhoseResultVariesIsNoWitness) {
-    variables["FAKE_GPU_BEHAVIOUR"] = "flaky";
-    EXPECT_THAT(crosscheck({"--filter", names[0], "--profile", "default"}), exits_with(3));
-    EXPECT_EQ(report()["counts"]["not_comparable"], 1);
+    for (const char* behaviour : {"flaky", "leaky"}) {
+        variables["FAKE_GPU_BEHAVIOUR"] = behaviour;
+        EXPECT_THAT(crosscheck({"--filter", names[0], "--profile", "default"}), exits_with(3));
+        EXPECT_EQ(report()["counts"]["not_comparable"], 1) << behaviour;
+    }
 }
 
 TEST_F(Crosschecking, GoesOnAfterAFaultOrAHang) {

@@ -62,6 +62,11 @@ void run_kernel(const Kernel& kernel) {
     if (behaviour == "wrong") output[0] ^= 1;
     if (behaviour == "flaky" && std::filesystem::create_directory(home() / "flaked"))
         output[0] ^= 1;
+    if (behaviour == "leaky") {
+        // Wrong alike throughout a process, and otherwise in the next.
+        static const bool is_first = std::filesystem::create_directory(home() / "leaked");
+        output[0] ^= is_first ? 1 : 2;
+    }
     if (behaviour == "stray") output[size + 3] ^= 1;
     if (behaviour == "fault") sticky_error = 700;
     if (behaviour == "ecc") sticky_error = 214;

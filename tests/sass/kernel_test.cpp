@@ -10,6 +10,12 @@ namespace {
 
 using testing::HasSubstr;
 
+std::uint32_t word_of(const sass::Simulation& simulation, std::size_t index) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &simulation.outcome.memory.allocations.at(0).bytes.at(4 * index), 4);
+    return word;
+}
+
 class Breadth : public WithTools, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Breadth, GivesTheGpusAnswers) {
@@ -124,13 +130,45 @@ TEST_F(Edited, LanesStayApartWithoutTheirConvergenceBarrier) {
     const std::string body =
         "unsigned x = in[t]; while (x % 5 != 0) x /= 2;\n"
         "out[t] = __activemask(); out[256 + t] = x;";
-    const auto first_word = [](const sass::Simulation& simulation) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, simulation.outcome.memory.allocations[0].bytes.data(), sizeof word);
-        return word;
+    EXPECT_EQ(word_of(run(body, "", ""), 0), ~0U);
+    EXPECT_NE(word_of(run(body, "BSYNC B0", "NOP"), 0), ~0U);
+}
+
+TEST_F(Edited, AReturnNeedsItsSecondPredicateToo) {
+    const std::string body =
+        "struct Called { static __device__ __noinline__ unsigned f(unsigned x) { return x + 7; } };"
+        "out[t] = Called::f(t);";
+    const sass::Setup setup{.options = {.instruction_budget = 100'000}, .trusts_model = true};
+    EXPECT_EQ(word_of(run(body, "RET.REL.NODEC", "$& PT,", setup), 1), 8);
+    // A branch to itself follows.
+    EXPECT_EQ(run(body, "RET.REL.NODEC", "$& !PT,", setup).outcome.ending, Ending::timeout);
+}
+
+TEST_F(Edited, TheStackAndUnwrittenSharedMemoryCanBeMoved) {
+    const std::string body =
+        "__shared__ volatile unsigned words[2]; words[0] = 5; out[0] = words[0];"
+        "out[1] = words[1]; out[2] = __popc(in[0]);";
+    const auto leak = [&](bool moves) {
+        return run(body, "POPC (R\\d+), R\\d+", "MOV $1, R1", {.moves_leftovers = moves});
     };
-    EXPECT_EQ(first_word(run(body, "", "")), ~0U);
-    EXPECT_NE(first_word(run(body, "BSYNC B0", "NOP")), ~0U);
+    EXPECT_EQ(word_of(leak(true), 0), 5);
+    EXPECT_NE(word_of(leak(true), 1), word_of(leak(false), 1));
+    EXPECT_NE(word_of(leak(true), 2) % 256, word_of(leak(false), 2) % 256);
+}
+
+TEST_F(WithTools, OneLoadFetchesNeighbouringConstants) {
+    const Built built = build(R"(
+        __constant__ int first = 3, second = 5;
+        extern "C" __global__ void k(unsigned long long* out, const unsigned* in) {
+            const int* const volatile place = &first;
+            *out = *reinterpret_cast<const unsigned long long*>(place);
+            out[1] = second;
+        })",
+                              {"-arch=sm_90"});
+    const sass::Simulation simulation =
+        sass::simulate(*sass::load_module(built.cubin, built.listing), launch_of_kernel("k"), {});
+    EXPECT_EQ(word_of(simulation, 0), 3);
+    EXPECT_EQ(word_of(simulation, 1), 5);
 }
 
 TEST_F(WithTools, EndlessRecursionOverflowsTheStackAndDeepRecursionDoesNot) {

@@ -11,6 +11,10 @@ bool is_predicate(const Operand& operand) {
     return operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
 }
 
+bool is_same_predicate(const Operand& a, const Operand& b) {
+    return a.kind == b.kind && a.number == b.number;
+}
+
 bool is_decorated(const Operand& operand) {
     return operand.negated || operand.inverted || operand.absolute;
 }
@@ -129,8 +133,10 @@ void Decoder::uniform_result(unsigned words) {
 
 void Decoder::predicate_result() {
     if (peek().inverted) refuse_operand();
+    // Of two results in one predicate, the first stays.
+    const bool repeats = next_ != 0 && is_same_predicate(statement_->operands[next_ - 1], peek());
     const Truth truth = truth_of(advance());
-    add_result(truth == truth::always ? truth::discarded : truth);
+    add_result(truth == truth::always || repeats ? truth::discarded : truth);
 }
 
 void Decoder::optional_predicate_result() {

@@ -150,6 +150,13 @@ Variable Environment::instantiate(std::uint32_t symbol) const {
 }
 
 std::optional<Variable> Environment::variable_at(std::uint64_t address) const {
+    // ptxas has laid the constants out, and may fetch several with one load.
+    if (is_constant_address(address)) {
+        const Bytes& bank = banks_[user_bank];
+        const std::uint64_t start = window_of(Space::constant);
+        if (address - start >= bank.size()) return std::nullopt;
+        return Variable{"constant memory", start, bank.size(), bank};
+    }
     const auto after = symbols_.upper_bound(address);
     if (after == symbols_.begin()) return std::nullopt;
     const auto& [start, symbol] = *std::prev(after);
@@ -164,14 +171,17 @@ void Environment::bind_symbol(const Symbol& given) {
     if (found == addresses_.end()) {
         throw std::invalid_argument(fmt::format("the module has no variable `{}`", given.name));
     }
-    Variable& variable = image_.variables.emplace_back(instantiate(found->first));
+    Variable variable = instantiate(found->first);
     if (given.bytes.size() > variable.size) {
         throw std::invalid_argument(fmt::format("`{}` has {} bytes, not {}", given.name,
                                                 variable.size, given.bytes.size()));
     }
-    variable.initial.resize(std::max(variable.initial.size(), given.bytes.size()));
-    std::ranges::copy(given.bytes, variable.initial.begin());
-    if (!is_constant_address(variable.address)) return;
+    if (!is_constant_address(variable.address)) {
+        variable.initial.resize(std::max(variable.initial.size(), given.bytes.size()));
+        std::ranges::copy(given.bytes, variable.initial.begin());
+        image_.variables.push_back(std::move(variable));
+        return;
+    }
     const std::uint64_t offset = variable.address - window_of(Space::constant);
     Bytes& bank = banks_[user_bank];
     bank.resize(std::max<std::uint64_t>(bank.size(), offset + variable.size));

@@ -94,19 +94,21 @@ std::uint64_t call_service(Machine& machine, const Step& step, std::string_view 
 
 /// Goes to the sum of a pair of registers and the detail.
 const Step* run_jump(Machine& machine, const Step& step) {
-    const Words& low = machine.read(step.sources[0]);
-    const Words& high = machine.read(step.sources[1]);
+    const LaneMask going = condition_of(machine, step);
+    if (going == 0) return &step + 1;
+    const Words& low = machine.read(step.sources[1]);
+    const Words& high = machine.read(step.sources[2]);
     const auto address_of = [&](unsigned lane) {
         return (std::uint64_t{high[lane]} << 32 | low[lane]) + step.detail<std::uint64_t>();
     };
-    const unsigned leader = first_lane(machine.active());
+    const unsigned leader = first_lane(going);
     const LaneMask alike = lanes_equal(low, low[leader]) & lanes_equal(high, high[leader]);
-    if (const auto pc = machine.program.pc_at(address_of(leader));
-        pc && (machine.active() & ~alike) == 0) {
-        return machine.branch(step, machine.active(), *pc);
+    if (const auto pc = machine.program.pc_at(address_of(leader)); pc && (going & ~alike) == 0) {
+        return machine.branch(step, going, *pc);
     }
-    Words pcs{};
-    for (const unsigned lane : EachBit{machine.active()}) {
+    Words pcs;
+    pcs.fill(step.pc + 1);
+    for (const unsigned lane : EachBit{going}) {
         std::uint64_t address = address_of(lane);
         if (const auto name = machine.program.external_at(address)) {
             address = call_service(machine, step, *name, lane);
@@ -135,6 +137,7 @@ std::uint64_t take_code_address(Decoder& decoder, bool is_absolute) {
 
 void decode_transfer(Decoder& decoder) {
     const bool is_absolute = decoder.expect<bool>({{"ABS", true}, {"REL", false}});
+    take_condition(decoder);
     if (decoder.next_is(Kind::general) || decoder.next_is(Kind::uniform)) {
         decoder.source(2);
     } else {
@@ -156,6 +159,7 @@ void decode_ret(Decoder& decoder) {
 }
 
 void decode_brx(Decoder& decoder) {
+    take_condition(decoder);
     decoder.source(2);
     const std::int64_t offset = decoder.left() == 0 ? 0 : decoder.next(Kind::integer).value;
     decoder.emit(run_jump, Program::address_of(decoder.pc() + 1) + offset);

@@ -52,12 +52,22 @@ std::string kind_text(const Operand& operand) {
     return text += ']';
 }
 
+bool is_truth(const Operand& operand) {
+    return operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
+}
+
+/// The first two predicates are results if they stand together, and sources follow.
+bool writes_one_predicate_twice(const Statement& statement) {
+    const auto& operands = statement.operands;
+    const auto first = std::ranges::find_if(operands, is_truth);
+    return operands.end() - first > 2 && first->number != true_predicate &&
+           first[1].kind == first->kind && first[1].number == first->number;
+}
+
 std::string operand_text(const Operand& operand) {
-    const bool is_truth =
-        operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
     std::string text;
     if (operand.negated) text += '-';
-    if (operand.inverted) text += is_truth ? '!' : '~';
+    if (operand.inverted) text += is_truth(operand) ? '!' : '~';
     if (operand.absolute) text += '|';
     text += kind_text(operand);
     if (operand.absolute) text += '|';
@@ -102,6 +112,7 @@ std::vector<std::string> traits_of(const Statement& statement, const ArchFacts& 
     std::vector traits{mnemonic + count};
     if (!ordering.empty()) traits.push_back(opcode + ordering);
     layout += count;
+    if (writes_one_predicate_twice(statement)) traits.push_back(layout + "#twice");
     for (std::size_t place = 0; place < statement.operands.size(); ++place) {
         traits.push_back(layout + '#' + std::to_string(place) + ':' +
                          operand_text(statement.operands[place]));

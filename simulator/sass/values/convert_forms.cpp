@@ -176,13 +176,23 @@ struct Packing {
         return 1 + format(type).exponent_bits + format(type).fraction_bits;
     }
 
+    /// Whether the element rounds to more than E4M3 holds, which has no infinity.
+    [[nodiscard]] bool overflows_e4m3(Bits element) const {
+        constexpr Format roomier{5, 3};
+        constexpr Bits largest = 0xBE;  // 448
+        const Bits rounded = math::convert(roomier, format(from), element, {rounding});
+        return (rounded & low_bits(8)) > largest;
+    }
+
     /// Converts the element in the low bits.
     [[nodiscard]] U32 of(U32 word) const {
+        constexpr U32 e4m3_nan = 0x7F;
         const Format result = format(to);
-        const Bits a =
-            math::convert(result, format(from), word & low_bits(width(from)), {rounding});
+        const Bits element = word & low_bits(width(from));
+        const Bits a = math::convert(result, format(from), element, {rounding});
         if (result.is_nan(a)) return static_cast<U32>(a);
         if (rectifies && result.is_negative(a)) return 0;
+        if (to == Short::e4m3 && !stays_finite && overflows_e4m3(element)) return e4m3_nan;
         return static_cast<U32>(stays_finite && result.is_infinite(a) ? a - 1 : a);
     }
 };

@@ -104,6 +104,7 @@ void add_mutants(std::vector<Spelt>& mutants, Encoding parent) {
     for (const Field predicate : {field::predicate_result, Field{84, 3}, field::predicate_source}) {
         mutants.push_back({parent.with(predicate, sass::true_predicate)});
     }
+    mutants.push_back({parent.with({84, 3}, parent.get(field::predicate_result))});
 }
 
 class Explorer {
