@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <thread>
+
 #include <nlohmann/json.hpp>
 
 #include "base/support/error.hpp"
@@ -10,6 +12,9 @@
 
 namespace miscue {
 namespace {
+
+/// The times of files come from a clock that moves only with the kernel's tick.
+constexpr std::chrono::milliseconds file_clock_lag(20);
 
 /// A time in the future is that of another clock, and says nothing.
 bool has_changed_since(const std::string& path, std::chrono::system_clock::time_point start) {
@@ -33,6 +38,8 @@ const std::string& Cache::header_digest(const std::string& path) {
 
 std::optional<std::string> Cache::find(const Key& key) {
     if (folder_.empty()) return std::nullopt;
+    // No header is read before an edit to it would get a later time than `made_`.
+    std::this_thread::sleep_until(made_ + file_clock_lag);
     std::optional<std::string> text = read_cache_entry(path_of(key));
     const std::size_t line_end = text ? text->find('\n') : std::string::npos;
     if (line_end == std::string::npos) return std::nullopt;
