@@ -16,3 +16,5 @@ async def install(prefix: str, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(os.path.abspath(sys.argv[1]), sys.argv[2:]))
+    # rattler's threads cannot be stopped, and may crash the interpreter while it shuts down.
+    os._exit(0)
