@@ -18,14 +18,14 @@ DSETP .GEU.AND/5 .GEU.OR/5 .GEU.XOR/5 .GT.AND/5 .GT.OR/5 .GT.XOR/5 .GTU.AND/5 .G
 DSETP .LE.AND/5 .LE.OR/5 .LE.XOR/5 .LEU.AND/5 .LEU.OR/5 .LEU.XOR/5 .LT.AND/5 .LT.OR/5 .LT.XOR/5
 DSETP .LTU.AND/5 .LTU.OR/5 .LTU.XOR/5 .MAX.AND/5 .MAX.OR/5 .MAX.XOR/5
 DSETP.MAX/5 #0:P #1:P #2:-R #2:-|R| #2:R #2:|R| #3:-R #3:-UR #3:-c[] #3:-|R| #3:-|UR| #3:-|c[]| #3:R
-DSETP.MAX/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P
+DSETP.MAX/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P #twice
 DSETP .MIN.AND/5 .MIN.OR/5 .MIN.XOR/5
 DSETP.MIN/5 #0:P #1:P #2:-R #2:-|R| #2:R #2:|R| #3:-R #3:-UR #3:-c[] #3:-|R| #3:-|UR| #3:-|c[]| #3:R
-DSETP.MIN/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P
+DSETP.MIN/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P #twice
 DSETP .NAN.AND/5 .NAN.OR/5 .NAN.XOR/5 .NE.AND/5 .NE.OR/5 .NE.XOR/5 .NEU.AND/5 .NEU.OR/5 .NEU.XOR/5
 DSETP .NUM.AND/5 .NUM.OR/5 .NUM.XOR/5
 DSETP/5 #0:P #1:P #2:-R #2:-|R| #2:R #2:|R| #3:-R #3:-UR #3:-c[] #3:-|R| #3:-|UR| #3:-|c[]| #3:R
-DSETP/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P
+DSETP/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P #twice
 ELECT /3
 ELECT/3 #0:P #1:UR #2:!P #2:P
 F2F .BF16.F16.RM/2 .BF16.F16.RP/2 .BF16.F16.RZ/2 .BF16.F16/2
@@ -415,7 +415,7 @@ FSETP .NEU.FTZ.OR/5 .NEU.FTZ.XOR/5 .NEU.OR/5 .NEU.XOR/5 .NUM.AND/5 .NUM.FTZ.AND/
 FSETP .NUM.FTZ.XOR/5 .NUM.OR/5 .NUM.XOR/5 .T.AND/5 .T.FTZ.AND/5 .T.FTZ.OR/5 .T.FTZ.XOR/5 .T.OR/5
 FSETP .T.XOR/5
 FSETP/5 #0:P #1:P #2:-R #2:-|R| #2:R #2:|R| #3:-R #3:-UR #3:-c[] #3:-|R| #3:-|UR| #3:-|c[]| #3:R
-FSETP/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P
+FSETP/5 #3:UR #3:c[] #3:real #3:|R| #3:|UR| #3:|c[]| #4:!P #4:P #twice
 HADD2 .BF16_V2/3
 HADD2.BF16_V2/3 #0:R #1:-R #1:-R.H0_H0 #1:-R.H1_H1 #1:-|R| #1:-|R|.H0_H0 #1:-|R|.H1_H1 #1:R
 HADD2.BF16_V2/3 #1:R.H0_H0 #1:R.H1_H1 #1:|R| #1:|R|.H0_H0 #1:|R|.H1_H1 #2:-R #2:-R.H0_H0 #2:-R.H1_H1
@@ -728,9 +728,10 @@ HSETP2.BF16_V2/5 #3:-|R| #3:-|R|.H0_H0 #3:-|R|.H1_H1 #3:-|UR| #3:-|UR|.H0_H0 #3:
 HSETP2.BF16_V2/5 #3:-|c[]| #3:-|c[]|.H0_H0 #3:-|c[]|.H1_H1 #3:R #3:R.H0_H0 #3:R.H1_H1 #3:UR
 HSETP2.BF16_V2/5 #3:UR.H0_H0 #3:UR.H1_H1 #3:c[] #3:c[].H0_H0 #3:c[].H1_H1 #3:|R| #3:|R|.H0_H0
 HSETP2.BF16_V2/5 #3:|R|.H1_H1 #3:|UR| #3:|UR|.H0_H0 #3:|UR|.H1_H1 #3:|c[]| #3:|c[]|.H0_H0
-HSETP2.BF16_V2/5 #3:|c[]|.H1_H1 #4:!P #4:P
+HSETP2.BF16_V2/5 #3:|c[]|.H1_H1 #4:!P #4:P #twice
 HSETP2.BF16_V2/6 #0:P #1:P #2:-R #2:-R.H0_H0 #2:-R.H1_H1 #2:-|R| #2:-|R|.H0_H0 #2:-|R|.H1_H1 #2:R
 HSETP2.BF16_V2/6 #2:R.H0_H0 #2:R.H1_H1 #2:|R| #2:|R|.H0_H0 #2:|R|.H1_H1 #3:real #4:real #5:!P #5:P
+HSETP2.BF16_V2/6 #twice
 HSETP2 .EQ.AND/5 .EQ.AND/6 .EQ.FTZ.AND/5 .EQ.FTZ.AND/6 .EQ.FTZ.OR/5 .EQ.FTZ.OR/6 .EQ.FTZ.XOR/5
 HSETP2 .EQ.FTZ.XOR/6 .EQ.H_AND.AND/5 .EQ.H_AND.AND/6 .EQ.H_AND.FTZ.AND/5 .EQ.H_AND.FTZ.AND/6
 HSETP2 .EQ.H_AND.FTZ.OR/5 .EQ.H_AND.FTZ.OR/6 .EQ.H_AND.FTZ.XOR/5 .EQ.H_AND.FTZ.XOR/6 .EQ.H_AND.OR/5
@@ -804,9 +805,9 @@ HSETP2/5 #3:-UR.H0_H0 #3:-UR.H1_H1 #3:-c[] #3:-c[].H0_H0 #3:-c[].H1_H1 #3:-|R| #
 HSETP2/5 #3:-|R|.H1_H1 #3:-|UR| #3:-|UR|.H0_H0 #3:-|UR|.H1_H1 #3:-|c[]| #3:-|c[]|.H0_H0
 HSETP2/5 #3:-|c[]|.H1_H1 #3:R #3:R.H0_H0 #3:R.H1_H1 #3:UR #3:UR.H0_H0 #3:UR.H1_H1 #3:c[]
 HSETP2/5 #3:c[].H0_H0 #3:c[].H1_H1 #3:|R| #3:|R|.H0_H0 #3:|R|.H1_H1 #3:|UR| #3:|UR|.H0_H0
-HSETP2/5 #3:|UR|.H1_H1 #3:|c[]| #3:|c[]|.H0_H0 #3:|c[]|.H1_H1 #4:!P #4:P
+HSETP2/5 #3:|UR|.H1_H1 #3:|c[]| #3:|c[]|.H0_H0 #3:|c[]|.H1_H1 #4:!P #4:P #twice
 HSETP2/6 #0:P #1:P #2:-R #2:-R.H0_H0 #2:-R.H1_H1 #2:-|R| #2:-|R|.H0_H0 #2:-|R|.H1_H1 #2:R #2:R.H0_H0
-HSETP2/6 #2:R.H1_H1 #2:|R| #2:|R|.H0_H0 #2:|R|.H1_H1 #3:real #4:real #5:!P #5:P
+HSETP2/6 #2:R.H1_H1 #2:|R| #2:|R|.H0_H0 #2:|R|.H1_H1 #3:real #4:real #5:!P #5:P #twice
 I2F .BF16.RM/2 .BF16.RP/2 .BF16.RZ/2 .BF16.S16.RM/2 .BF16.S16.RP/2 .BF16.S16.RZ/2 .BF16.S16/2
 I2F.BF16.S16/2 #0:R #1:R #1:R.H1 #1:UR #1:UR.H1 #1:c[] #1:c[].H1
 I2F .BF16.S64.RM/2 .BF16.S64.RP/2 .BF16.S64.RZ/2 .BF16.S64/2
@@ -917,13 +918,13 @@ IADD3.X/7 #0:R #1:P #2:R #2:~R #3:R #3:UR #3:c[] #3:int #3:~R #3:~UR #3:~c[] #4:
 IADD3.X/7 #6:!P #6:P
 IADD3 .X/8
 IADD3.X/8 #0:R #1:P #2:P #3:R #3:~R #4:R #4:UR #4:c[] #4:int #4:~R #4:~UR #4:~c[] #5:R #5:~R #6:!P
-IADD3.X/8 #6:P #7:!P #7:P
+IADD3.X/8 #6:P #7:!P #7:P #twice
 IADD3 /4
 IADD3/4 #0:R #1:-R #1:R #2:-R #2:-UR #2:-c[] #2:R #2:UR #2:c[] #2:int #3:-R #3:R
 IADD3 /5
 IADD3/5 #0:R #1:P #2:-R #2:R #3:-R #3:-UR #3:-c[] #3:R #3:UR #3:c[] #3:int #4:-R #4:R
 IADD3 /6
-IADD3/6 #0:R #1:P #2:P #3:-R #3:R #4:-R #4:-UR #4:-c[] #4:R #4:UR #4:c[] #4:int #5:-R #5:R
+IADD3/6 #0:R #1:P #2:P #3:-R #3:R #4:-R #4:-UR #4:-c[] #4:R #4:UR #4:c[] #4:int #5:-R #5:R #twice
 IDP .2A.HI.S16.S8/4
 IDP.2A.HI.S16.S8/4 #0:R #1:R #2:R #2:UR #2:c[] #3:R
 IDP .2A.HI.S16.U8/4
@@ -1012,7 +1013,7 @@ IMNMX /4
 IMNMX/4 #0:R #1:R #2:R #2:UR #2:c[] #2:int #3:!P #3:P
 ISETP .EQ.AND.EX/6 .EQ.AND/5 .EQ.OR.EX/6 .EQ.OR/5 .EQ.U32.AND.EX/6 .EQ.U32.AND/5 .EQ.U32.OR.EX/6
 ISETP .EQ.U32.OR/5 .EQ.U32.XOR.EX/6 .EQ.U32.XOR/5 .EQ.XOR.EX/6 .EQ.XOR/5
-ISETP.EX/6 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P #5:!P #5:P
+ISETP.EX/6 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P #5:!P #5:P #twice
 ISETP .F.AND.EX/6 .F.AND/5 .F.OR.EX/6 .F.OR/5 .F.U32.AND.EX/6 .F.U32.AND/5 .F.U32.OR.EX/6
 ISETP .F.U32.OR/5 .F.U32.XOR.EX/6 .F.U32.XOR/5 .F.XOR.EX/6 .F.XOR/5 .GE.AND.EX/6 .GE.AND/5
 ISETP .GE.OR.EX/6 .GE.OR/5 .GE.U32.AND.EX/6 .GE.U32.AND/5 .GE.U32.OR.EX/6 .GE.U32.OR/5
@@ -1026,9 +1027,9 @@ ISETP .LT.XOR/5 .NE.AND.EX/6 .NE.AND/5 .NE.OR.EX/6 .NE.OR/5 .NE.U32.AND.EX/6 .NE
 ISETP .NE.U32.OR.EX/6 .NE.U32.OR/5 .NE.U32.XOR.EX/6 .NE.U32.XOR/5 .NE.XOR.EX/6 .NE.XOR/5 .T.AND.EX/6
 ISETP .T.AND/5 .T.OR.EX/6 .T.OR/5 .T.U32.AND.EX/6 .T.U32.AND/5 .T.U32.OR.EX/6 .T.U32.OR/5
 ISETP .T.U32.XOR.EX/6 .T.U32.XOR/5 .T.XOR.EX/6 .T.XOR/5
-ISETP.U32.EX/6 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P #5:!P #5:P
-ISETP.U32/5 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P
-ISETP/5 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P
+ISETP.U32.EX/6 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P #5:!P #5:P #twice
+ISETP.U32/5 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P #twice
+ISETP/5 #0:P #1:P #2:R #3:R #3:UR #3:c[] #3:int #4:!P #4:P #twice
 LDC .64/2
 LDC.64/2 #0:R #1:c[]
 LDC .S16/2
@@ -1111,7 +1112,7 @@ P2R /4
 P2R/4 #0:R #1:PR #2:R #3:int
 PLOP3 .LUT/7
 PLOP3.LUT/7 #0:P #1:P #2:!P #2:P #2:R.SIGN #3:!P #3:P #3:R.SIGN #3:UR.SIGN #3:c[].SIGN #4:!P #4:!UP
-PLOP3.LUT/7 #4:P #4:R.SIGN #4:UP #5:int #6:int
+PLOP3.LUT/7 #4:P #4:R.SIGN #4:UP #5:int #6:int #twice
 POPC /2
 POPC/2 #0:R #1:R #1:UR #1:c[] #1:int #1:~R #1:~UR #1:~c[]
 PRMT .B4E/4
@@ -1225,12 +1226,13 @@ UIADD3 .X/7
 UIADD3.X/7 #0:UR #1:UP #2:UR #2:~UR #3:UR #3:int #3:~UR #4:UR #4:~UR #5:!UP #5:UP #6:!UP #6:UP
 UIADD3 .X/8
 UIADD3.X/8 #0:UR #1:UP #2:UP #3:UR #3:~UR #4:UR #4:int #4:~UR #5:UR #5:~UR #6:!UP #6:UP #7:!UP #7:UP
+UIADD3.X/8 #twice
 UIADD3 /4
 UIADD3/4 #0:UR #1:-UR #1:UR #2:-UR #2:UR #2:int #3:-UR #3:UR
 UIADD3 /5
 UIADD3/5 #0:UR #1:UP #2:-UR #2:UR #3:-UR #3:UR #3:int #4:-UR #4:UR
 UIADD3 /6
-UIADD3/6 #0:UR #1:UP #2:UP #3:-UR #3:UR #4:-UR #4:UR #4:int #5:-UR #5:UR
+UIADD3/6 #0:UR #1:UP #2:UP #3:-UR #3:UR #4:-UR #4:UR #4:int #5:-UR #5:UR #twice
 UIMAD .U32.X/5
 UIMAD.U32.X/5 #0:UR #1:UR #2:UR #2:int #3:UR #3:int #3:~UR #4:!UP #4:UP
 UIMAD .U32/4
@@ -1257,7 +1259,7 @@ UIMAD /4
 UIMAD/4 #0:UR #1:UR #2:UR #2:int #3:-UR #3:UR #3:int
 UISETP .EQ.AND.EX/6 .EQ.AND/5 .EQ.OR.EX/6 .EQ.OR/5 .EQ.U32.AND.EX/6 .EQ.U32.AND/5 .EQ.U32.OR.EX/6
 UISETP .EQ.U32.OR/5 .EQ.U32.XOR.EX/6 .EQ.U32.XOR/5 .EQ.XOR.EX/6 .EQ.XOR/5
-UISETP.EX/6 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP #5:!UP #5:UP
+UISETP.EX/6 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP #5:!UP #5:UP #twice
 UISETP .F.AND.EX/6 .F.AND/5 .F.OR.EX/6 .F.OR/5 .F.U32.AND.EX/6 .F.U32.AND/5 .F.U32.OR.EX/6
 UISETP .F.U32.OR/5 .F.U32.XOR.EX/6 .F.U32.XOR/5 .F.XOR.EX/6 .F.XOR/5 .GE.AND.EX/6 .GE.AND/5
 UISETP .GE.OR.EX/6 .GE.OR/5 .GE.U32.AND.EX/6 .GE.U32.AND/5 .GE.U32.OR.EX/6 .GE.U32.OR/5
@@ -1271,9 +1273,9 @@ UISETP .LT.XOR/5 .NE.AND.EX/6 .NE.AND/5 .NE.OR.EX/6 .NE.OR/5 .NE.U32.AND.EX/6 .N
 UISETP .NE.U32.OR.EX/6 .NE.U32.OR/5 .NE.U32.XOR.EX/6 .NE.U32.XOR/5 .NE.XOR.EX/6 .NE.XOR/5
 UISETP .T.AND.EX/6 .T.AND/5 .T.OR.EX/6 .T.OR/5 .T.U32.AND.EX/6 .T.U32.AND/5 .T.U32.OR.EX/6
 UISETP .T.U32.OR/5 .T.U32.XOR.EX/6 .T.U32.XOR/5 .T.XOR.EX/6 .T.XOR/5
-UISETP.U32.EX/6 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP #5:!UP #5:UP
-UISETP.U32/5 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP
-UISETP/5 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP
+UISETP.U32.EX/6 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP #5:!UP #5:UP #twice
+UISETP.U32/5 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP #twice
+UISETP/5 #0:UP #1:UP #2:UR #3:UR #3:int #4:!UP #4:UP #twice
 ULDC .64/2
 ULDC.64/2 #0:UR #1:c[]
 ULDC .S16/2
@@ -1330,7 +1332,7 @@ UP2UR /4
 UP2UR/4 #0:UR #1:UPR #2:UR #3:int
 UPLOP3 .LUT/7
 UPLOP3.LUT/7 #0:UP #1:UP #2:!UP #2:UP #2:UR.SIGN #3:!UP #3:UP #3:UR.SIGN #4:!UP #4:UP #4:UR.SIGN
-UPLOP3.LUT/7 #5:int #6:int
+UPLOP3.LUT/7 #5:int #6:int #twice
 UPOPC /2
 UPOPC/2 #0:UR #1:UR #1:int #1:~UR
 UPRMT /4
@@ -1439,19 +1441,19 @@ VIADDMNMX/5 #4:P
 VIMNMX .RELU/4 .RELU/6 .S16x2.RELU/4 .S16x2.RELU/6 .S16x2/4
 VIMNMX.S16x2/4 #0:R #1:R #2:R #2:UR #2:c[] #2:int #3:!P #3:P
 VIMNMX .S16x2/6
-VIMNMX.S16x2/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P
+VIMNMX.S16x2/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P #twice
 VIMNMX .U16x2/4
 VIMNMX.U16x2/4 #0:R #1:R #2:R #2:UR #2:c[] #2:int #3:!P #3:P
 VIMNMX .U16x2/6
-VIMNMX.U16x2/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P
+VIMNMX.U16x2/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P #twice
 VIMNMX .U32/4
 VIMNMX.U32/4 #0:R #1:R #2:R #2:UR #2:c[] #2:int #3:!P #3:P
 VIMNMX .U32/6
-VIMNMX.U32/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P
+VIMNMX.U32/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P #twice
 VIMNMX /4
 VIMNMX/4 #0:R #1:R #2:R #2:UR #2:c[] #2:int #3:!P #3:P
 VIMNMX /6
-VIMNMX/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P
+VIMNMX/6 #0:R #1:P #2:P #3:R #4:R #4:UR #4:c[] #4:int #5:!P #5:P #twice
 VIMNMX3 .RELU/5 .S16x2.RELU/5 .S16x2/5
 VIMNMX3.S16x2/5 #0:R #1:R #2:R #2:UR #2:c[] #2:int #3:R #4:!P #4:P
 VIMNMX3 .U16x2/5

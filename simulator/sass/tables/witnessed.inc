@@ -57,6 +57,8 @@ BRA .CONV/2
 BRA.CONV/2 #0:UR #1:label
 BRA .DIV/2
 BRA.DIV/2 #0:UR #1:label
+BRA .U/1
+BRA.U/1 #0:label
 BRA /1
 BRA/1 #0:label
 BRA /2
