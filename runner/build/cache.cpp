@@ -39,7 +39,9 @@ const std::string& Cache::header_digest(const std::string& path) {
 std::optional<std::string> Cache::find(const Key& key) {
     if (folder_.empty()) return std::nullopt;
     // No header is read before an edit to it would get a later time than `made_`.
-    std::this_thread::sleep_until(made_ + file_clock_lag);
+    if (std::chrono::abs(std::chrono::system_clock::now() - made_) < file_clock_lag) {
+        std::this_thread::sleep_for(file_clock_lag);
+    }
     std::optional<std::string> text = read_cache_entry(path_of(key));
     const std::size_t line_end = text ? text->find('\n') : std::string::npos;
     if (line_end == std::string::npos) return std::nullopt;

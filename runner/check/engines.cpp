@@ -61,11 +61,11 @@ Outcome with_own_symbols(const ModuleInfo& info, const Launch& launch, Run run) 
     return outcome;
 }
 
-/// Whether any aligned word of memory or arguments is such an address of a variable or function.
+/// Whether memory or arguments hold such an address of a variable or function, even a packed one.
 template <typename Test>
 bool holds_address(const Snapshot& memory, const std::vector<Bytes>& arguments, const Test& test) {
     const auto holds = [&](const Bytes& bytes) {
-        for (std::size_t offset = 0; offset + 8 <= bytes.size(); offset += 8) {
+        for (std::size_t offset = 0; offset + 8 <= bytes.size(); ++offset) {
             std::uint64_t value = 0;
             std::memcpy(&value, &bytes[offset], sizeof value);
             const bool may_be =

@@ -198,10 +198,15 @@ ExitCode replay_examples(const Settings& settings, const CrosscheckRequest& requ
     std::mutex mutex;
     for_each_index(folders.size(), settings.run.jobs, [&](std::size_t i) {
         const crosscheck::Example example = crosscheck::read_example(folders[i]);
-        const crosscheck::Prediction prediction = crosscheck::predict(
-            engine, Image(example.cubin, nullptr), example.subject, request.trusts_model);
-        const Match found =
-            match(example.subject, prediction, example.on_gpu ? &*example.on_gpu : nullptr);
+        const Image image(example.cubin, nullptr);
+        const Outcome* on_gpu = example.on_gpu ? &*example.on_gpu : nullptr;
+        crosscheck::Prediction prediction =
+            crosscheck::predict(engine, image, example.subject.launch, request.trusts_model);
+        Match found = match(example.subject, prediction, on_gpu);
+        if (on_gpu != nullptr && found.kind == Match::Kind::disagree) {
+            reconsider(prediction, engine, image, example.subject, *on_gpu, request.trusts_model);
+            found = match(example.subject, prediction, on_gpu);
+        }
         const std::lock_guard lock(mutex);
         tally.add(example.origin, found, &prediction, folders[i]);
         if (request.json || found.kind == Match::Kind::agree) return;

@@ -26,7 +26,6 @@ constexpr std::uint64_t largest_batch_of_programs = 256;
 constexpr std::uint64_t smallest_batch_of_programs = 64;
 
 constexpr Seconds time_between_reports(5);
-constexpr double patience = 10;
 
 bool fits(const Batch& batch, const Target& target) {
     return target.recipe->arch.number >= batch.cases.front()->min_arch;
@@ -223,7 +222,8 @@ void Crosscheck::simulate(const std::shared_ptr<Unit>& unit) {
 void Crosscheck::predict_entry(const Unit& unit, Entry& entry) const {
     if (entry.match) return;
     noting_errors(entry.match, [&] {
-        entry.prediction = predict(unit.engine, *unit.image, *entry.subject, options_.trusts_model);
+        entry.prediction =
+            predict(unit.engine, *unit.image, entry.subject->launch, options_.trusts_model);
     });
 }
 
@@ -247,23 +247,21 @@ void Crosscheck::observe_entry(const Unit& unit, Entry& entry) const {
     });
 }
 
-/// A GPU gets much further than the simulator in the time limit, as a miscompiled loop may need.
-void Crosscheck::outlast_long_launch(const Unit& unit, Entry& entry) const {
-    if (entry.prediction.simulation.outcome.ending != Ending::timeout ||
-        entry.on_gpu->ending != Ending::finished) {
-        return;
-    }
+void Crosscheck::reconsider_entry(const Unit& unit, Entry& entry) const try {
+    if (!entry.on_gpu || entry.match->kind != Match::Kind::disagree) return;
     noting_errors(entry.match, [&] {
-        const SassEngine patient(unit.target.nvdisasm, patience * options_.launch_time_limit);
-        entry.prediction = predict(patient, *unit.image, *entry.subject, options_.trusts_model);
+        reconsider(entry.prediction, unit.engine, *unit.image, *entry.subject, *entry.on_gpu,
+                   options_.trusts_model);
         entry.match = match(*entry.subject, entry.prediction, &*entry.on_gpu);
     });
+} catch (const Interrupted&) {
+    return;  // The disagreement stands, and must be recorded.
 }
 
 void Crosscheck::conclude(const std::shared_ptr<Unit>& unit) {
     for (Entry& entry : unit->entries) {
         if (!entry.match) entry.match = match(*entry.subject, entry.prediction, nullptr);
-        if (entry.on_gpu) outlast_long_launch(*unit, entry);
+        reconsider_entry(*unit, entry);
     }
     for (const Entry& entry : unit->entries) {
         std::string example;
@@ -290,6 +288,7 @@ std::string Crosscheck::keep_example(const Unit& unit, Entry entry) {
         predict_entry(alone, again);
         if (!again.match && gpu_ != nullptr) observe_entry(alone, again);
         if (!again.match) again.match = match(*again.subject, again.prediction, nullptr);
+        reconsider_entry(alone, again);
         if (again.match->kind == found.kind && again.match->reason == found.reason) {
             entry = std::move(again);
             cubin = alone.image->cubin;

@@ -66,7 +66,7 @@ private:
     void simulate(const std::shared_ptr<Unit>& unit);
     void predict_entry(const Unit& unit, Entry& entry) const;
     void observe_entry(const Unit& unit, Entry& entry) const;
-    void outlast_long_launch(const Unit& unit, Entry& entry) const;
+    void reconsider_entry(const Unit& unit, Entry& entry) const;
     void conclude(const std::shared_ptr<Unit>& unit);
     std::string keep_example(const Unit& unit, Entry entry);
     void record(const Unit& unit, const Entry& entry, const std::string& example);

@@ -35,10 +35,10 @@ void note_movement(Prediction& prediction, const Outcome& other, const char* fre
     }
 }
 
-Prediction predict(const SassEngine& engine, const Image& image, const Subject& subject,
-                   bool trusts_model) {
-    const Launch& launch = subject.launch;
-    simulator::sass::Setup setup = engine.setup();
+namespace {
+
+Prediction predict_with(const SassEngine& engine, simulator::sass::Setup setup, const Image& image,
+                        const Launch& launch, bool trusts_model) {
     setup.lists_forms = true;
     Prediction prediction{engine.simulate(image, launch, setup)};
     const Outcome& outcome = prediction.simulation.outcome;
@@ -71,12 +71,33 @@ Prediction predict(const SassEngine& engine, const Image& image, const Subject& 
                  freedoms.clock ? "the clock" : "the order of threads");
         }
     }
-    // Wrong code may leak these. Right code cannot, so it is spared the run.
-    if (!is_as_promised(subject, outcome)) {
-        setup.moves_leftovers = true;
-        vary(Approximation::nearest, 0, "the stack's address or unwritten shared memory");
-    }
     return prediction;
+}
+
+}  // namespace
+
+Prediction predict(const SassEngine& engine, const Image& image, const Launch& launch,
+                   bool trusts_model) {
+    return predict_with(engine, engine.setup(), image, launch, trusts_model);
+}
+
+void reconsider(Prediction& prediction, const SassEngine& engine, const Image& image,
+                const Subject& subject, const Outcome& on_gpu, bool trusts_model) {
+    if (on_gpu.ending != Ending::finished) return;
+    simulator::sass::Setup setup = engine.setup();
+    const Outcome& own = prediction.simulation.outcome;
+    if (own.ending == Ending::timeout) {
+        constexpr std::uint64_t patience = 10;
+        setup.options.instruction_budget *= patience;
+        prediction = predict_with(engine, setup, image, subject.launch, trusts_model);
+    }
+    // Only wrong code leaks these, and a GPU that is right shows that the code is not wrong.
+    if (own.ending != Ending::finished || is_as_promised(subject, on_gpu)) return;
+    setup.trusts_model = prediction.needed_trust;
+    setup.options.check = false;
+    setup.moves_leftovers = true;
+    note_movement(prediction, engine.simulate(image, subject.launch, setup).outcome,
+                  "the stack's address or unwritten shared memory");
 }
 
 }  // namespace miscue::crosscheck

@@ -23,7 +23,12 @@ struct Prediction {
 void note_movement(Prediction& prediction, const Outcome& other, const char* freedom);
 
 /// Throws as the engine does.
-Prediction predict(const SassEngine& engine, const Image& image, const Subject& subject,
+Prediction predict(const SassEngine& engine, const Image& image, const Launch& launch,
                    bool trusts_model);
+
+/// For a prediction that disagrees with the GPU. Gives a launch that the GPU finished a larger
+/// budget, and learns whether a miscompiled one leaks what the driver chooses.
+void reconsider(Prediction& prediction, const SassEngine& engine, const Image& image,
+                const Subject& subject, const Outcome& on_gpu, bool trusts_model);
 
 }  // namespace miscue::crosscheck
