@@ -163,6 +163,15 @@ Result judge_program(Result cell, const Expected& expected, const RecordedFailur
             cell.reason = fmt::format("{} fails as on record: {}", cell.case_name, signature);
             return cell;
         }
+        if (answer.cause == "needs-source-engine" &&
+            recorded->signature.starts_with(name_of(cell.verdict))) {
+            cell.verdict = Verdict::unsupported;
+            cell.reason = fmt::format(
+                "the case fails, but only the source engine, which needs clang, can tell whether "
+                "as on record: `{}`",
+                recorded->signature);
+            return cell;
+        }
         cell.reason +=
             fmt::format("\nthis is not the failure on record, `{}`", recorded->signature);
     }

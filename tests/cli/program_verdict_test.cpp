@@ -57,6 +57,13 @@ TEST(ProgramVerdict, AnotherFailureSaysWhatWasOnRecord) {
     EXPECT_EQ(cell.failure->signature, "runtime-fault:source:my/case");
 }
 
+TEST(ProgramVerdict, WithoutClangAFailureOnRecordIsNeitherConfirmedNorNew) {
+    const Observed unsure{failing(Verdict::wrong_result, Blame::undecided, "needs-source-engine")};
+    EXPECT_EQ(verdict_for("fails: 13.0 -> wrong-result:cicc", unsure), "unsupported");
+    EXPECT_EQ(verdict_for("fails: 12.9 -> wrong-result:cicc", unsure), "wrong-result");
+    EXPECT_EQ(verdict_for("fails: 13.0 -> compiler-crash:cicc", unsure), "wrong-result");
+}
+
 TEST(ProgramVerdict, APassIsUnexpectedOnlyOnAnEngineThatCouldShowTheFault) {
     const Observed simulated{passing(EngineKind::ptx)};
     EXPECT_EQ(verdict_for("fails: 13.0 -> wrong-result:cicc", simulated), "unexpected-pass");
