@@ -126,6 +126,10 @@ PrivateSlurm::PrivateSlurm(const std::string& settings) {
     fs::permissions(folder / "munge.key", fs::perms::owner_read);
     for (const char* part : {"state", "spool"}) create_folders(folder / part);
     write_file(configuration(), fmt::format("{}{}\n", configuration_in(folder), settings));
+    // No plugin here uses cgroups, but slurmd stops if it cannot detect their kind, as in a chroot.
+    if (std::error_code error; fs::is_empty("/sys/fs/cgroup", error) || error) {
+        write_file(folder / "cgroup.conf", "CgroupPlugin=cgroup/v1\n");
+    }
 
     const auto in_folder = [&](const char* flag, const char* file) {
         return fmt::format("--{}={}/{}", flag, folder.string(), file);
