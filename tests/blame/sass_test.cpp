@@ -41,17 +41,7 @@ TEST_F(WithoutGpu, OrNvdisasmOnlyPtxIsRunAndTheAnswerSaysSo) {
     EXPECT_THAT(insisted.output, HasSubstr("the `sass` engine cannot run: there is no nvdisasm"));
 }
 
-class OnSass : public WithNvdisasm<WithoutGpu> {
-protected:
-    /// Passes every listing through `sed`, which stands for a gap or a fault of the model.
-    void edit_listings(const std::string& edit) {
-        const fs::path script = root / "nvdisasm";
-        write_file(script, "#!/bin/sh\n" + shell_command({variables["MISCUE_NVDISASM"]}) +
-                               " \"$@\" | " + shell_command({"sed", edit}) + "\n");
-        fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
-        variables["MISCUE_NVDISASM"] = script;
-    }
-};
+class OnSass : public WithNvdisasm<WithoutGpu> {};
 
 TEST_F(OnSass, CheckBlamesPtxasAndSaysThatItWasSimulated) {
     const Json said = check(magnitude);

@@ -30,6 +30,16 @@ protected:
         if (!found) GTEST_SKIP() << "there is no nvdisasm";
         this->variables["MISCUE_NVDISASM"] = *found;
     }
+
+    /// Passes every listing through `sed`, which stands for a gap or a fault of the model.
+    void edit_listings(const std::string& edit) {
+        std::string& nvdisasm = this->variables["MISCUE_NVDISASM"];
+        const fs::path script = this->root / "nvdisasm";
+        write_file(script, "#!/bin/sh\n" + shell_command({nvdisasm}) + " \"$@\" | " +
+                               shell_command({"sed", edit}) + "\n");
+        fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+        nvdisasm = script;
+    }
 };
 
 }  // namespace miscue::test

@@ -60,11 +60,7 @@ TEST_F(Crosschecking, AGpuWhoseResultVariesIsNoWitness) {
 
 TEST_F(Crosschecking, AGpuThatIsRightExcusesNoLeakOfTheModel) {
     // Without its stores, a kernel gives what was left in shared memory.
-    const fs::path script = root / "nvdisasm";
-    write_file(script, "#!/bin/sh\n" + shell_command({variables["MISCUE_NVDISASM"]}) +
-                           " \"$@\" | sed -E 's/STS[. ][^;]*;/NOP ;/'\n");
-    fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
-    variables["MISCUE_NVDISASM"] = script;
+    edit_listings("s/STS[. ][^;]*;/NOP ;/");
     const Words flags{"--filter", names[3], "--profile", "default"};
     EXPECT_THAT(crosscheck(flags), exits_with(1));
     EXPECT_EQ(report()["counts"]["disagree"], 1);

@@ -7,14 +7,6 @@
 namespace miscue::simulator::sass {
 namespace {
 
-bool is_predicate(const Operand& operand) {
-    return operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
-}
-
-bool is_same_predicate(const Operand& a, const Operand& b) {
-    return a.kind == b.kind && a.number == b.number;
-}
-
 bool is_decorated(const Operand& operand) {
     return operand.negated || operand.inverted || operand.absolute;
 }

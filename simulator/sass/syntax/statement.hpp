@@ -55,6 +55,14 @@ struct Operand {
     AddressTerms address;
 };
 
+inline bool is_predicate(const Operand& operand) {
+    return operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
+}
+
+inline bool is_same_predicate(const Operand& a, const Operand& b) {
+    return a.kind == b.kind && a.number == b.number;
+}
+
 struct Statement {
     std::optional<Operand> guard;
     std::string_view mnemonic;  ///< The opcode with its suffixes.

@@ -52,22 +52,18 @@ std::string kind_text(const Operand& operand) {
     return text += ']';
 }
 
-bool is_truth(const Operand& operand) {
-    return operand.kind == Kind::predicate || operand.kind == Kind::uniform_predicate;
-}
-
 /// The first two predicates are results if they stand together, and sources follow.
 bool writes_one_predicate_twice(const Statement& statement) {
     const auto& operands = statement.operands;
-    const auto first = std::ranges::find_if(operands, is_truth);
+    const auto first = std::ranges::find_if(operands, is_predicate);
     return operands.end() - first > 2 && first->number != true_predicate &&
-           first[1].kind == first->kind && first[1].number == first->number;
+           is_same_predicate(first[0], first[1]);
 }
 
 std::string operand_text(const Operand& operand) {
     std::string text;
     if (operand.negated) text += '-';
-    if (operand.inverted) text += is_truth(operand) ? '!' : '~';
+    if (operand.inverted) text += is_predicate(operand) ? '!' : '~';
     if (operand.absolute) text += '|';
     text += kind_text(operand);
     if (operand.absolute) text += '|';
